@@ -1,0 +1,1 @@
+"""Reading passages from files, and writing documents to them."""

@@ -1,0 +1,1 @@
+"""Ways to join the voices' scores, and what to do without evidence."""

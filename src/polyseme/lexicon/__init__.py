@@ -1,0 +1,1 @@
+"""Concepts, their words in every language, and the edges between them."""

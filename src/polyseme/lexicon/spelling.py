@@ -1,0 +1,41 @@
+"""The one spelling under which the lexicon files a word, however a source or a text writes it.
+
+A change here changes the store's keys, so it needs a new `store.FORMAT`.
+"""
+
+import unicodedata
+from itertools import chain
+
+_INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+_POINTS = chain(
+    range(0x064B, 0x0660), (0x0640, 0x0670),  # Arabic vowel marks and the stretching stroke
+    range(0x0591, 0x05BE), (0x05BF, 0x05C1, 0x05C2, 0x05C4, 0x05C5, 0x05C7),  # Hebrew points
+)  # fmt: skip
+_EVERYWHERE = str.maketrans(
+    dict.fromkeys(map(chr, chain(map(ord, _INVISIBLE), _POINTS)))
+    | dict.fromkeys("’‘ʼ", "'")
+    | dict.fromkeys("‐‑", "-")
+    | dict.fromkeys("أإآٱ", "ا")
+    | {"_": " ", "œ": "oe", "ş": "ș", "ţ": "ț"}
+)
+_STRESS = {"\u0301": None, "\u0300": None}
+_BY_LANGUAGE = {
+    lang: _EVERYWHERE | str.maketrans(table)
+    for lang, table in {
+        "bg": _STRESS | {"ѝ": "и"},
+        "ca": {"·": None},
+        "fr": {"æ": "ae"},
+        "ru": _STRESS | {"ё": "е"},
+        "uk": _STRESS,
+    }.items()
+}
+
+
+def fold(text: str, lang: str) -> str:
+    """Without case, optional marks or typographic variants, and with single spaces. Accents stay."""
+    if text.isascii():
+        folded = text.lower().replace("_", " ")
+    else:
+        folded = unicodedata.normalize("NFKC", text).casefold()
+        folded = unicodedata.normalize("NFC", folded).translate(_BY_LANGUAGE.get(lang, _EVERYWHERE))
+    return " ".join(folded.split())

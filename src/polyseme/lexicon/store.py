@@ -1,0 +1,173 @@
+"""The compiled lexicon: a read-only view of memory-mapped arrays.
+
+A *synset* is a concept, a *word* is one language's folded lemma, and an *entry* says that a word can mean a
+synset. All three are numbered from 0. WordNet's synsets come first, in the order of their ILIs.
+"""
+
+from collections.abc import Callable, Iterator
+from enum import IntEnum
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme.document import Sense
+from polyseme.errors import OptionError
+from polyseme.lexicon import bundle
+from polyseme.lexicon.bundle import Bundle
+from polyseme.lexicon.columns import Index, Strings
+from polyseme.lexicon.languages import MAIN_LANGUAGES, language_code
+from polyseme.lexicon.spelling import fold
+
+FORMAT = 1
+POS = "nvar"
+UPOS = ("NOUN", "VERB", "ADJ", "ADV")
+
+
+class Edge(IntEnum):
+    POINTER = 0
+    HYPERNYM = 1
+    DOMAIN = 2
+    """WordNet's topic, region and usage pointers."""
+    DEFINITION = 3
+    """From a synset to the commonest sense of a word in its definition."""
+    SEMCOR = 4
+    """Between senses that stand close together in SemCor."""
+    ADDED = 5
+
+
+class Source(NamedTuple):
+    name: str
+    title: str
+    url: str
+    licence: str
+    citation: str
+
+
+class Lexicon:
+    """`polyseme.lexicon.default.open_lexicon` gives one."""
+
+    def __init__(self, store: Bundle, cache: Path | None = None) -> None:
+        self.arrays = arrays = store.arrays
+        self.meta = store.meta
+        self.fingerprint = store.checksum
+        self._cache = cache
+
+        self.languages: tuple[str, ...] = tuple(store.meta["languages"])
+        self.sources = tuple(Source(*source) for source in store.meta["sources"])
+        self.supersenses: tuple[str, ...] = tuple(store.meta["supersenses"])
+        self.wordnet_size: int = store.meta["wordnet_size"]
+        """How many synsets are WordNet's. The rest come from added lexicons."""
+
+        self.synset_ids = Index(arrays, "synset_ids")
+        self.synset_pos = arrays["synset_pos"]
+        """Positions in `POS`."""
+        self.synset_supersense = arrays["synset_supersense"]
+        self.definitions = Strings(arrays, "definitions")
+        self.examples = Strings(arrays, "examples")
+        """English only, one to a line."""
+
+        self._words = Index(arrays, "words")
+        self.word_lang = arrays["word_lang"]
+        """Positions in `languages`."""
+        self.word_starts = arrays["word_starts"]
+        """A word's entries are `word_starts[word]:word_starts[word + 1]`; English ones are in sense order."""
+
+        self.entry_word = arrays["entry_word"]
+        self.entry_synset = arrays["entry_synset"]
+        self.entry_count = arrays["entry_count"]
+        self.synset_starts = arrays["synset_starts"]
+        self.synset_entries = arrays["synset_entries"]
+        """A synset's entries are `synset_entries[synset_starts[synset]:synset_starts[synset + 1]]`."""
+        self._spellings = Strings(arrays, "spellings")
+        self._sensekeys = Strings(arrays, "sensekeys")
+
+        self.sense = lru_cache(maxsize=1 << 16)(self._sense)
+
+    def __len__(self) -> int:
+        return len(self.synset_pos)
+
+    def language(self, tag: str) -> str:
+        """This lexicon's code for a language."""
+        code = language_code(tag)
+        if code is None or code not in self.languages:
+            raise OptionError(
+                f"The lexicon has no language {tag!r}. Give a code such as {', '.join(MAIN_LANGUAGES)}; "
+                "`polyseme lexicon` lists them all."
+            )
+        return code
+
+    def find_word(self, lang: str, key: str) -> int:
+        """The word with this folded spelling, or -1."""
+        return self._words.find(f"{lang} {key}")
+
+    def word_key(self, word: int) -> str:
+        return self._words[word].partition(" ")[2]
+
+    def words(self, lang: str) -> Iterator[tuple[int, str]]:
+        """Every word of a language, with its folded spelling."""
+        for word in np.flatnonzero(self.word_lang == self.languages.index(lang)).tolist():
+            yield word, self.word_key(word)
+
+    def word_entries(self, word: int) -> range:
+        return range(self.word_starts[word], self.word_starts[word + 1]) if word >= 0 else range(0)
+
+    def lookup(self, lemma: str, lang: str, pos: str = POS) -> list[int]:
+        """The entries of a lemma in any spelling, with one of the parts of speech in `pos`."""
+        entries = self.word_entries(self.find_word(lang, fold(lemma, lang)))
+        return [entry for entry in entries if POS[self.synset_pos[self.entry_synset[entry]]] in pos]
+
+    def entries_of(self, synset: int, lang: str | None = None) -> list[int]:
+        entries = self.synset_entries[self.synset_starts[synset] : self.synset_starts[synset + 1]]
+        if lang is not None:
+            entries = entries[self.word_lang[self.entry_word[entries]] == self.languages.index(lang)]
+        return entries.tolist()
+
+    def lemma(self, entry: int) -> str:
+        """As its language writes it: `Straße`, not `strasse`."""
+        spelling = self.arrays["entry_spelling"][entry]
+        return self._spellings[spelling] if spelling >= 0 else self.word_key(self.entry_word[entry])
+
+    def entry_lang(self, entry: int) -> str:
+        return self.languages[self.word_lang[self.entry_word[entry]]]
+
+    def sensekey(self, entry: int) -> str | None:
+        key = self.arrays["entry_sensekey"][entry]
+        return self._sensekeys[key] if key >= 0 else None
+
+    def source_masks(self, entries: np.ndarray | slice) -> np.ndarray:
+        """For each entry, a bit for each of `sources` that lists it."""
+        return self.arrays["source_sets"][self.arrays["entry_sources"][entries]]
+
+    def sources_of(self, entry: int) -> list[Source]:
+        mask = int(self.source_masks(np.array([entry]))[0])
+        return [source for bit, source in enumerate(self.sources) if mask >> bit & 1]
+
+    def native_definitions(self, lang: str) -> Iterator[tuple[int, str]]:
+        """Synsets with their definitions in a language other than English."""
+        texts = Strings(self.arrays, "native_definitions")
+        for row in np.flatnonzero(self.arrays["native_lang"] == self.languages.index(lang)).tolist():
+            yield int(self.arrays["native_synset"][row]), texts[row]
+
+    def edges(self, *kinds: Edge) -> tuple[np.ndarray, np.ndarray]:
+        """Where each edge of these kinds starts and ends."""
+        chosen = np.isin(self.arrays["edge_kind"], kinds)
+        return self.arrays["edge_from"][chosen], self.arrays["edge_to"][chosen]
+
+    def coverage(self) -> dict[str, tuple[int, int]]:
+        """For each language, how many synsets have a word in it, and how many words it has."""
+        return {lang: (synsets, words) for lang, (synsets, words) in self.meta["coverage"].items()}
+
+    def derived(self, name: str, build: Callable[[], Bundle]) -> Bundle:
+        """Arrays worked out from this lexicon, built once and kept on disk. `name` carries their version."""
+        return bundle.cached(self._cache / f"{name}.safetensors", build) if self._cache else build()
+
+    def _sense(self, synset: int, entry: int = -1) -> Sense:
+        return Sense(
+            self.synset_ids[synset],
+            f"i{synset + 1}" if synset < self.wordnet_size else None,
+            self.definitions[synset],
+            self.supersenses[self.synset_supersense[synset]] or None,
+            self.sensekey(entry) if entry >= 0 else None,
+        )

@@ -1,0 +1,1 @@
+"""From a string to sentences of words with candidate senses."""

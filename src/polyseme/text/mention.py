@@ -1,0 +1,48 @@
+"""A word as found in a text, before any sense is chosen."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from polyseme.document import Span
+
+FUNCTION_WORD = "function word"
+NAME = "name"
+NUMBER = "number"
+URL = "url"
+UNKNOWN_WORD = "unknown word"
+
+
+class Match(IntEnum):
+    """How the written form led to a word of the lexicon."""
+
+    EXACT = 0
+    INFLECTED = 1
+    LOOSE = 2
+    """By dropping accents, clitics or affixes, which is more often wrong."""
+    HEAD = 3
+    """The word is only the head of a compound that the lexicon lacks."""
+
+
+class Reading(NamedTuple):
+    word: int
+    """In the lexicon."""
+    pos: str = "nvar"
+    """The parts of speech that this form allows."""
+    match: Match = Match.EXACT
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    lemma: str
+    """The likeliest lemma. It is shown when the word gets no sense."""
+    readings: tuple[Reading, ...] = ()
+    """Likeliest first. Each has at least one entry."""
+    reason: str = ""
+    """Why it has no sense. With readings too, this is only a presumption, which a context voice may overrule."""
+    spans: tuple[Span, ...] = ()
+    """All parts of a split multiword, whose `start` and `end` are its head's."""
+    parts: tuple["Mention", ...] = ()
+    """For a multiword, the words to take instead if the context shows that it isn't meant."""
+    pos: str | None = None
+    """The caller's UPOS tag, if there is one."""

@@ -1,0 +1,1 @@
+"""Each voice gives every candidate of a batch one score."""
