@@ -1,0 +1,165 @@
+"""The XML of Raganato, Camacho-Collados and Navigli (2017): `corpus > text > sentence > wf | instance`."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from xml.parsers import expat
+
+from polyseme.decoding import Source, decode, name_of, read_bytes
+from polyseme.document import Passage, Target, Token
+from polyseme.errors import InputError
+from polyseme.formats.entry import Entry
+from polyseme.limits import MAX_DOCUMENT_CHARS, MAX_XML_DEPTH, MAX_XML_MARKUP_CHARS, document_too_long
+
+# The English sets use the 2012 universal tagset, which names three tags differently.
+_UPOS = {".": "PUNCT", "CONJ": "CCONJ", "PRT": "PART"}
+_PARENT = {"corpus": None, "text": "corpus", "sentence": "text", "wf": "sentence", "instance": "sentence"}
+# A declaration that can be read as ASCII is wrong if it says UTF-16.
+_DECLARED = re.compile(rb"<\?xml[^>]*\sencoding\s*=\s*[\"'](?!utf-?16)([\w.-]+)", re.IGNORECASE)
+
+
+def read(source: Source, encoding: str | None = None) -> Iterator[Passage]:
+    """One passage for each `<text>`, with every token in `sentences` and the instances as `targets`."""
+    return (entry.passage for entry in entries(source, encoding))
+
+
+def entries(source: Source, encoding: str | None = None, name: str | None = None) -> Iterator[Entry]:
+    name = name or name_of(source)
+    chunks = read_bytes(source, name)
+    head = next(chunks, b"")
+    if encoding is None and (declared := _DECLARED.match(head)):
+        encoding = declared[1].decode()
+    corpus = _Corpus(name)
+    for text in decode(chain([head], chunks), encoding, name):
+        yield from corpus.feed(text)
+    yield from corpus.feed("", final=True)
+
+
+class _Corpus:
+    """Builds passages from Expat's events, so that no tree is kept and every error has a line."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._parser = parser = expat.ParserCreate("utf-8", " ")
+        parser.buffer_text = True
+        parser.StartElementHandler = self._start
+        parser.EndElementHandler = self._end
+        parser.CharacterDataHandler = self._characters
+        parser.EntityDeclHandler = parser.SkippedEntityHandler = self._entity
+        self._blank = True
+        self._unparsed = self._depth = 0
+        self._open: list[str] = []
+        self._lang: str | None = None
+        self._ids: set[str] = set()
+        self._done: list[Entry] = []
+        self._tokens: list[Token] = []
+        self._word: dict[str, str] | None = None
+        self._form: list[str] = []
+        self._begin_text({})
+
+    def feed(self, text: str, final: bool = False) -> list[Entry]:
+        self._blank = self._blank and not text.strip()
+        if self._blank and final:
+            return []
+        before = self._parser.CurrentByteIndex
+        try:
+            self._parser.Parse(text, final)
+        except expat.ExpatError as error:
+            raise InputError(
+                f"{self._name}, line {error.lineno}: malformed XML at column {error.offset + 1} "
+                f"({expat.ErrorString(error.code)})."
+            ) from error
+        self._unparsed = self._unparsed + len(text) if self._parser.CurrentByteIndex == before else 0
+        if self._unparsed > MAX_XML_MARKUP_CHARS:
+            raise self._error(f"a tag or comment is over the limit of {MAX_XML_MARKUP_CHARS:,} characters.")
+        done, self._done = self._done, []
+        return done
+
+    def _where(self) -> str:
+        return f"{self._name}, line {self._parser.CurrentLineNumber}"
+
+    def _error(self, message: str) -> InputError:
+        return InputError(f"{self._where()}: {message}")
+
+    def _entity(self, name: str, *_: object) -> None:
+        raise self._error(f"XML entities such as {name!r} are not accepted. Write the characters themselves.")
+
+    def _begin_text(self, attributes: dict[str, str]) -> None:
+        self._id = attributes.get("id")
+        self._text_lang = attributes.get("lang") or self._lang
+        self._line = self._parser.CurrentLineNumber
+        self._pieces: list[str] = []
+        self._size = self._form_size = 0
+        self._sentences: list[tuple[Token, ...]] = []
+        self._targets: list[Target] = []
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        tag = tag.rpartition(" ")[2]
+        self._depth += 1
+        if self._depth > MAX_XML_DEPTH:
+            raise self._error(f"elements are nested over the limit of {MAX_XML_DEPTH} deep.")
+        parent = self._open[-1] if self._open else None
+        if parent and tag not in _PARENT:
+            return  # other markup, such as paragraphs, is looked through
+        if _PARENT.get(tag, "") != parent:
+            raise self._error(
+                f"<{tag}> is out of place. Raganato XML nests corpus > text > sentence > wf or instance."
+            )
+        self._open.append(tag)
+        if parent == "sentence":
+            self._word, self._form, self._form_size = attributes, [], 0
+        elif tag == "text":
+            self._begin_text(attributes)
+        elif tag == "corpus":
+            self._lang = attributes.get("lang", "").strip() or None
+
+    def _characters(self, text: str) -> None:
+        if self._word is not None:
+            self._form.append(text)
+            self._form_size += len(text)
+            if self._size + self._form_size > MAX_DOCUMENT_CHARS:
+                raise document_too_long(self._where(), "Split it into several <text> elements.")
+        elif self._open and self._open[-1] == "sentence" and not text.isspace():
+            raise self._error(
+                f"{text.strip()[:40]!r} is outside any <wf> or <instance>. Put each token in one."
+            )
+
+    def _end(self, tag: str) -> None:
+        tag = tag.rpartition(" ")[2]
+        self._depth -= 1
+        if tag not in _PARENT:
+            return
+        self._open.pop()
+        if self._word is not None:
+            self._add_token(self._word, tag == "instance")
+            self._word = None
+        elif tag == "sentence" and self._tokens:
+            self._sentences.append(tuple(self._tokens))
+            self._tokens.clear()
+        elif tag == "text":
+            text = "".join(self._pieces)
+            passage = Passage(text, self._id, self._text_lang, tuple(self._targets), tuple(self._sentences))
+            self._done.append(Entry(passage, self._line))
+
+    def _add_token(self, attributes: dict[str, str], is_instance: bool) -> None:
+        lemma = attributes.get("lemma", "").strip() or None
+        form = " ".join("".join(self._form).split()) or lemma
+        if not form:
+            if is_instance:
+                raise self._error("the <instance> has neither text nor a lemma.")
+            return
+        pos = attributes.get("pos", "").strip().upper()
+        gap = " " if self._tokens else "\n\n" if self._sentences else ""
+        start = self._size + len(gap)
+        self._size = start + len(form)
+        self._pieces.append(gap + form)
+        token = Token(start, self._size, lemma, _UPOS.get(pos, pos) or None)
+        self._tokens.append(token)
+        if is_instance:
+            instance = attributes.get("id", "").strip()
+            if not instance:
+                raise self._error(f"the <instance> {form!r} has no id.")
+            if instance in self._ids:
+                raise self._error(f"the id {instance!r} is used twice, so its answers would be merged.")
+            self._ids.add(instance)
+            self._targets.append(Target(*token, id=instance))

@@ -1,0 +1,17 @@
+"""The sizes beyond which input is refused, so that a wrong file fails at once and memory stays bounded."""
+
+from polyseme.errors import InputError
+
+MAX_DOCUMENT_CHARS = 10_000_000
+MAX_LINE_CHARS = 100_000_000
+"""A line of JSON Lines holds a document with its escapes and, when it is our own output, its words."""
+MAX_JSON_DEPTH = 100
+MAX_XML_DEPTH = 32
+MAX_XML_MARKUP_CHARS = 1_000_000
+"""Of one tag or comment. Expat scans an unfinished one again with every piece that it is fed."""
+
+
+def document_too_long(where: str, remedy: str = "Split it into several.") -> InputError:
+    return InputError(
+        f"{where}: the document is over the limit of {MAX_DOCUMENT_CHARS:,} characters. {remedy}"
+    )
