@@ -1,0 +1,39 @@
+"""`polyseme download`: get and build ahead of time what first use would."""
+
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+
+def download(
+    nltk_data: Annotated[
+        Path | None,
+        typer.Option(exists=True, file_okay=False, help="An NLTK data folder to look in first."),
+    ] = None,
+    lang: Annotated[
+        list[str] | None,
+        typer.Option(help="A language to prepare, or `all` for the 30 main ones. Repeatable; default: en."),
+    ] = None,
+    method: Annotated[
+        list[str] | None, typer.Option(help="A method to prepare. Repeatable; default: the default method.")
+    ] = None,
+) -> None:
+    """Get and build everything ahead of time, so that later commands need no network."""
+    import polyseme
+    from polyseme.home import data_home
+    from polyseme.lexicon.default import open_lexicon
+    from polyseme.lexicon.languages import MAIN_LANGUAGES
+
+    lexicon = open_lexicon(nltk_data=nltk_data)
+    tags = [tag for listed in lang or ["en"] for tag in listed.split(",")]
+    codes = [code for tag in tags for code in (MAIN_LANGUAGES if tag == "all" else [lexicon.language(tag)])]
+    choices: list[dict[str, Any]] = [{"method": name} for name in method] if method else [{}]
+    for code in dict.fromkeys(codes):
+        # Words that the language has, or the voices would have nothing to score and would build nothing.
+        sample = " ".join(key for _, key in islice(lexicon.words(code), 0, 200, 10))
+        for choice in choices:
+            polyseme.Tagger(lang=code, **choice).tag(sample)
+        typer.echo(f"Prepared {code}.", err=True)
+    typer.echo(f"Everything is in {data_home()}.", err=True)
