@@ -1,0 +1,155 @@
+"""Turns a passage into sentences of words with their candidates, honouring what the caller gave."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from polyseme.document import Passage, Target
+from polyseme.errors import InputError
+from polyseme.lexicon.ids import require_synset
+from polyseme.lexicon.store import POS, UPOS, Lexicon
+from polyseme.text.candidates import Candidates, Choices
+from polyseme.text.finder import Finder
+from polyseme.text.inventory import Inventory
+from polyseme.text.mention import UNKNOWN_WORD, Mention
+
+LETTERS = dict(zip(UPOS, POS, strict=True)) | {"PROPN": "n", "AUX": "v"}
+OTHER_TAGS = ("ADP", "CCONJ", "DET", "INTJ", "NUM", "PART", "PRON", "PUNCT", "SCONJ", "SYM", "X")
+_SPELLED = {letter.upper(): tag for letter, tag in zip(POS, UPOS, strict=True)} | {
+    "S": "ADJ", "CONJ": "CCONJ", "PRT": "PART", ".": "PUNCT", "": "X",
+}  # fmt: skip
+MAX_SENTENCE_SLOTS = 400
+
+
+class Slot(NamedTuple):
+    mention: Mention
+    choices: Choices | None
+    target: int = -1
+    """Its place in the passage's targets, if it is one."""
+    inside: bool = False
+    """It is a part of the multiword before it."""
+    split: bool = False
+    """It is a multiword, and its parts follow it."""
+
+
+class Analysis(NamedTuple):
+    passage: Passage
+    lang: str | None
+    sentences: list[list[Slot]]
+
+
+class Analyser:
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        lang: str,
+        inventory: Inventory | None = None,
+        id_map: dict[str, int] | None = None,
+        alternatives: bool = False,
+    ) -> None:
+        """With `alternatives`, presumed names and function words keep their candidates, and each multiword is
+        followed by its parts, for a voice that can tell from the context."""
+        self._lexicon = lexicon
+        self._lang = lang
+        self._inventory = inventory
+        self._id_map = id_map or {}
+        self._alternatives = alternatives
+        self._finder = Finder(lexicon, lang)
+        self._candidates = Candidates(lexicon, lang, inventory)
+
+    def analyse(self, passage: Passage) -> Analysis:
+        text, targets = passage.text, passage.targets
+        if passage.sentences is None:
+            found = self._finder.find(text)
+        else:
+            found = self._finder.find_in_tokens(text, passage.sentences, targets is None)
+        if targets is not None:
+            return Analysis(passage, self._lang, self._around_targets(text, targets, found))
+        return Analysis(passage, self._lang, [self._slots(sentence) for sentence in found])
+
+    def _slots(self, mentions: Sequence[Mention]) -> list[Slot]:
+        slots = []
+        for mention in mentions:
+            choices = self._choices(mention)
+            split = bool(mention.parts) and (self._alternatives or not choices)
+            slots.append(Slot(mention, choices, -1, False, split))
+            if split:
+                slots += [Slot(part, self._choices(part), -1, True) for part in mention.parts]
+        return slots
+
+    def _choices(self, mention: Mention) -> Choices | None:
+        if mention.reason not in ("", UNKNOWN_WORD) and not (self._alternatives and mention.readings):
+            return None
+        if self._inventory:
+            return self._inventoried(mention.lemma, mention)
+        return self._candidates.listed(mention.readings)
+
+    def _inventoried(self, lemma: str, mention: Mention) -> Choices | None:
+        return self._candidates.from_inventory(lemma, LETTERS.get(mention.pos or "", POS), mention.readings)
+
+    def _around_targets(
+        self, text: str, targets: Sequence[Target], found: list[list[Mention]]
+    ) -> list[list[Slot]]:
+        """The targets, each in its sentence, among the words that don't overlap one."""
+        asked = sorted(
+            (self._target(text, target, number) for number, target in enumerate(targets)),
+            key=lambda slot: slot.mention[:2],
+        )
+        starts = [slot.mention.start for slot in asked]
+        reach = list(accumulate((slot.mention.end for slot in asked), max, initial=0))
+
+        def free(mentions: Sequence[Mention]) -> Iterator[Mention]:
+            for mention in mentions:
+                if reach[bisect_left(starts, mention.end)] <= mention.start:
+                    yield mention
+                else:
+                    yield from free(mention.parts)
+
+        sentences = [
+            [
+                Slot(m, self._candidates.listed(m.readings))
+                for m in free(sentence)
+                if m.readings and not m.reason
+            ]
+            for sentence in found
+        ] or [[]]
+        openings = [sentence[0].start for sentence in found[1:]]
+        for slot in asked:
+            sentences[bisect_right(openings, slot.mention.start)].append(slot)
+        for sentence in sentences:
+            sentence.sort(key=lambda slot: slot.mention.start)
+        # Targets may overlap without limit, but the voices' work grows with a sentence's length.
+        step = MAX_SENTENCE_SLOTS
+        return [sentence[at : at + step] for sentence in sentences for at in range(0, len(sentence), step)]
+
+    def _target(self, text: str, target: Target, number: int) -> Slot:
+        start, end = target.start, target.end
+        if not 0 <= start < end <= len(text):
+            raise InputError(
+                f"Target {number + 1} runs from {start} to {end}, but the text has {len(text)} code points. "
+                "Count from 0, with the end exclusive and after the start."
+            )
+        pos = upos(target.pos)
+        mention = self._finder.mention(text, start, end, target.lemma, pos)._replace(pos=pos, reason="")
+        lemma = target.lemma or mention.lemma
+        if target.synset:
+            pinned = self._id_map.get(target.synset)
+            synset = require_synset(self._lexicon, target.synset) if pinned is None else pinned
+            listed = self._candidates.listed(mention.readings)
+            if listed and not target.lemma:
+                senses = zip(listed.rows, listed.lemmas, strict=True)
+                lemma = next((written for row, written in senses if row.synset == synset), lemma)
+            return Slot(mention, self._candidates.given(lemma, [synset]), number)
+        if self._inventory:
+            return Slot(mention, self._inventoried(lemma, mention), number)
+        return Slot(mention, self._candidates.listed(mention.readings), number)
+
+
+def upos(tag: str | None) -> str | None:
+    """The Universal Dependencies tag, also from WordNet's letters. None for `X`, which says nothing."""
+    spelled = (tag or "").strip().upper()
+    spelled = _SPELLED.get(spelled, spelled)
+    if spelled not in LETTERS and spelled not in OTHER_TAGS:
+        raise InputError(f"{tag!r} is not a part of speech. Give a UPOS tag such as {', '.join(UPOS)}.")
+    return None if spelled == "X" else spelled

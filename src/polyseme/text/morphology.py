@@ -1,0 +1,165 @@
+"""From a folded word form to the words of the lexicon that it may be."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from polyseme.lexicon.morphy import base_forms
+from polyseme.lexicon.store import POS, Lexicon
+from polyseme.text.grammar import Grammar, Rule
+from polyseme.text.mention import Match, Reading
+from polyseme.text.tables import Tables, parts_of_speech, without_accents
+
+Lemmas = Iterable[tuple[str, str]]
+"""Folded lemmas, each with the parts of speech that it may have."""
+
+_SHORTEST_GUESS = 4
+_SHORTEST_MODIFIER = 3
+_SHORTEST_HEAD = 3
+_MOST_GUESSES = 3
+
+
+class Endings:
+    """Rules indexed by the ending that they replace."""
+
+    def __init__(self, rules: Iterable[Rule], shortest_stem: int) -> None:
+        self._rules: defaultdict[str, list[Rule]] = defaultdict(list)
+        for rule in rules:
+            self._rules[rule.affix].append(rule)
+        self._lengths = sorted({len(affix) for affix in self._rules})
+        self._shortest_stem = shortest_stem
+
+    def undo(self, key: str) -> Iterator[tuple[str, str]]:
+        """Shortest ending first."""
+        for length in self._lengths:
+            if (cut := len(key) - length) < self._shortest_stem:
+                return
+            for rule in self._rules.get(key[cut:], ()):
+                yield key[:cut] + rule.replacement, rule.pos
+
+
+class Morphology:
+    def __init__(self, lexicon: Lexicon, grammar: Grammar, tables: Tables) -> None:
+        self._lexicon, self._grammar, self._tables = lexicon, grammar, tables
+        self._endings = Endings(grammar.endings, grammar.shortest_stem)
+        self._suffixes = Endings(grammar.suffixes, grammar.shortest_stem)
+        self._enclitics = Endings(grammar.enclitics, 2)
+        self._guesses = Endings(tables.guesses, _SHORTEST_GUESS)
+        self._irregular = lexicon.meta.get(f"exceptions_{grammar.lang}", {})
+        self.pos_of = lru_cache(1 << 16)(lambda word: parts_of_speech(lexicon, word))
+
+    def lemmas(self, key: str) -> list[tuple[str, str]]:
+        """What `key` may be an inflection of, whether or not the lexicon has it."""
+        if self._grammar.lang == "en":
+            exceptions = self._lexicon.meta["exceptions"]
+            return [(base, pos) for pos in POS for base in base_forms(key, pos, exceptions) if base != key]
+        listed = [*self._tables.lemmas[key], *self._irregular.get(key, ())]
+        return [*((lemma, POS) for lemma in listed), *self._endings.undo(key)]
+
+    def known(self, lemmas: Lemmas, match: Match) -> tuple[Reading, ...]:
+        """Those that the lexicon has with a fitting part of speech."""
+        found: dict[int, str] = {}
+        for lemma, allowed in lemmas:
+            if (word := self._lexicon.find_word(self._grammar.lang, lemma)) >= 0:
+                allowed += found.get(word, "")
+                if pos := "".join(letter for letter in self.pos_of(word) if letter in allowed):
+                    found[word] = pos
+        return tuple(Reading(word, pos, match) for word, pos in found.items())
+
+    def regular(self, key: str, lemmas: Lemmas) -> tuple[Reading, ...]:
+        """The readings of `key` as it stands, and as an inflection of `lemmas`."""
+        exact = self.known([(key, POS)], Match.EXACT)
+        readings = exact + self.known((pair for pair in lemmas if pair[0] != key), Match.INFLECTED)
+        return tuple(sorted(readings, key=self._count, reverse=True)) if len(readings) > 1 else readings
+
+    def guessed(self, key: str) -> tuple[Reading, ...]:
+        """For a word with no regular reading: the first means that finds any, safest first."""
+        for means in (self._respelled, self._without_affixes, self._by_analogy):
+            if readings := self.known(means(key), Match.LOOSE):
+                return readings[:_MOST_GUESSES]
+        return self._head(key)
+
+    def _count(self, reading: Reading) -> int:
+        lexicon = self._lexicon
+        if self._grammar.lang != "en":
+            return 0
+        return sum(
+            int(lexicon.entry_count[entry])
+            for entry in lexicon.word_entries(reading.word)
+            if POS[lexicon.synset_pos[lexicon.entry_synset[entry]]] in reading.pos
+        )
+
+    def _with_lemmas(self, key: str, pos: str = POS) -> Lemmas:
+        yield key, pos
+        for lemma, allowed in self.lemmas(key):
+            yield lemma, "".join(letter for letter in allowed if letter in pos)
+
+    def _respelled(self, key: str) -> Lemmas:
+        plain = key if key.isascii() else without_accents(key)
+        if plain == key or self._grammar.optional_accents:
+            # Only where an accent can't change the word is a written one ignored: `año` is not `ano`.
+            for lemma, pos in self._with_lemmas(plain):
+                yield lemma, pos
+                yield from ((spelling, pos) for spelling in self._tables.accented[lemma])
+        if "." in key:
+            yield key.replace(".", ""), POS
+        if "'" in key:
+            yield key.replace("'", ""), POS
+            yield from self._with_lemmas(key.partition("'")[0], "n")
+
+    def _without_affixes(self, key: str) -> Lemmas:
+        """The readings that take off the fewest letters."""
+        grammar = self._grammar
+        fronts = [(key, POS)] + [
+            (rule.replacement + key[len(rule.affix) :], rule.pos)
+            for rule in grammar.prefixes
+            if key.startswith(rule.affix) and len(key) - len(rule.affix) >= grammar.shortest_stem
+        ]
+        hosts = list(fronts)
+        for front, allowed in fronts:
+            for host, pos in self._enclitics.undo(front):
+                # A pronoun on the end shifts the written accent: `dándole`.
+                for spelling in dict.fromkeys((host, without_accents(host) if pos == "v" else host)):
+                    hosts.append((spelling, _both(pos, allowed)))
+        stems = [(s, _both(pos, allowed)) for host, allowed in hosts for s, pos in self._suffixes.undo(host)]
+        length = 0
+        for stem, pos in sorted(hosts[1:] + stems, key=lambda pair: -len(pair[0])):
+            if len(stem) < length:
+                return
+            if self.known(lemmas := list(self._with_lemmas(stem, pos)), Match.LOOSE):
+                length = len(stem)
+                yield from lemmas
+
+    def _by_analogy(self, key: str) -> Lemmas:
+        return self._guesses.undo(key)
+
+    def _head(self, key: str) -> tuple[Reading, ...]:
+        """The longest ending that is a word, where what comes before it is made of words too."""
+        if self._grammar.links:
+            for cut in range(_SHORTEST_MODIFIER, len(key) - _SHORTEST_HEAD + 1):
+                head = key[cut:]
+                if head in self._grammar.function or head in self._grammar.bound:
+                    continue
+                readings = self.known(self._with_lemmas(head, "nva"), Match.HEAD)
+                if readings and self._modifies(key[:cut]):
+                    return readings
+        return ()
+
+    def _modifies(self, front: str, depth: int = 2) -> bool:
+        for link in self._grammar.links:
+            stem = front.removesuffix(link)
+            if front.endswith(link) and len(stem) >= _SHORTEST_MODIFIER:
+                spellings = [
+                    *self._with_lemmas(stem),
+                    (stem + "e", "n"),
+                    (stem + "en", "v"),
+                    (stem + "a", POS),
+                ]
+                if self.known(spellings, Match.HEAD):
+                    return True
+        cuts = range(_SHORTEST_GUESS, len(front) - _SHORTEST_MODIFIER) if depth > 1 else ()
+        return any(self._modifies(front[cut:], 1) and self._modifies(front[:cut], 1) for cut in cuts)
+
+
+def _both(first: str, second: str) -> str:
+    return "".join(letter for letter in first if letter in second)

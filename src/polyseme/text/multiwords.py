@@ -1,0 +1,167 @@
+"""Joining words into the lexicon's multiwords, whether they stand together or apart."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from polyseme.lexicon.store import POS, Lexicon
+from polyseme.text.forms import Forms, Item
+from polyseme.text.grammar import Grammar
+from polyseme.text.mention import FUNCTION_WORD, NAME, Match, Mention, Reading
+from polyseme.text.tables import Tables
+from polyseme.text.verdicts import HYPHENS
+
+_OBJECT_PRONOUNS = frozenset(
+    ["me", "you", "him", "her", "it", "us", "them", "this", "that", "everything", "something", "himself"]
+    + ["herself", "myself", "yourself", "itself", "ourselves", "themselves"]
+)
+_ALWAYS_PARTICLES = frozenset(["up", "down", "out", "off", "away", "back", "aside", "apart", "together"])
+_LONGEST_OBJECT = 3
+_CLAUSE_REACH = 25
+_COORDINATORS = frozenset(["und", "oder", "aber", "sondern", "en", "of", "maar"])
+
+
+class Multiwords:
+    def __init__(self, lexicon: Lexicon, grammar: Grammar, tables: Tables, forms: Forms) -> None:
+        self._lexicon, self._grammar, self._tables, self._forms = lexicon, grammar, tables, forms
+        self._known = forms.morphology.known
+        self._lemma = lru_cache(1 << 14)(forms.lemma)
+
+    def join(self, text: str, items: Sequence[Item], words: list[Mention]) -> list[Mention]:
+        """`words`, which has one mention for each item, with the longest multiwords from left to right."""
+        joined: dict[int, Mention | None] = {}
+        free = 0
+        for index in range(len(items) - 1):
+            _, end, form = items[index]
+            start, _, following = items[index + 1]
+            if index < free or (form.followers.isdisjoint(following.keys) and text[end:start] not in HYPHENS):
+                continue
+            if found := self.longest(text, items, words, index):
+                free = index + len(found.parts)
+                joined |= dict.fromkeys(range(index, free))
+                joined[index] = found
+        if particles := self._grammar.particles:
+            for index, (_, _, form) in enumerate(items):
+                if form.key in particles and index not in joined:
+                    self._join_particle(text, items, words, index, joined)
+        if not joined:
+            return words
+        return [mention for index, word in enumerate(words) if (mention := joined.get(index, word))]
+
+    def longest(self, text: str, items: Sequence[Item], words: list[Mention], first: int) -> Mention | None:
+        """The longest unbroken multiword that starts at an item."""
+        form = items[first][2]
+        starts, written = list(form.keys), form.key
+        tight, best = True, None
+        for last in range(first + 1, len(items)):
+            gap = text[items[last - 1][1] : items[last][0]]
+            if gap.strip() and gap not in HYPHENS:
+                break
+            tight = tight and (not gap or gap in HYPHENS)
+            form = items[last][2]
+            written += " " + form.key
+            followers = self._forms.followers
+            starts = [f"{start} {key}" for start in starts for key in form.keys if key in followers(start)]
+            lemmas = [(key, start == written) for start in starts for key in self._tables.phrases[start]]
+            readings = self._readings(lemmas, items[first : last + 1], words[first : last + 1], tight)
+            if not readings and gap in HYPHENS and last == first + 1:
+                # `co-operation` is filed as `cooperation`.
+                closed = written.replace(" ", "")
+                if words[first].reason or "'" not in closed and form.reason != FUNCTION_WORD:
+                    morphology = self._forms.morphology
+                    readings = morphology.regular(closed, morphology.lemmas(closed))
+            if readings:
+                best = last, readings
+            if not starts:
+                break
+        if best is None:
+            return None
+        last, readings = best
+        parts = tuple(words[first : last + 1])
+        lemma = self._lemma(readings[0], items[first][2].capital)
+        whole = text[parts[0].start : parts[-1].end]
+        reason = FUNCTION_WORD if whole.lower().replace("’", "'") in self._grammar.function else ""
+        return Mention(parts[0].start, parts[-1].end, lemma, () if reason else readings, reason, (), parts)
+
+    def _readings(
+        self, lemmas: list[tuple[str, bool]], items: Sequence[Item], words: list[Mention], tight: bool
+    ) -> tuple[Reading, ...]:
+        if not lemmas:
+            return ()
+        grammar = self._grammar
+        forms = [form for _, _, form in items]
+        closed = [form.reason == FUNCTION_WORD for form in forms]
+        if all(closed) and not (tight and all(form.key[-1:] != "'" for form in forms)):
+            return ()
+        readings: dict[int, Reading] = {}
+        for lemma, exact in lemmas:
+            if not tight and (lemma in grammar.accidental or (any(closed) and " " not in lemma)):
+                continue
+            allowed = POS
+            if not tight and words[0].reason == FUNCTION_WORD and forms[0].auxiliary:
+                continue
+            if not tight and forms[0].key in grammar.determiners:
+                # `the city` is seldom the lexicon's `the City`.
+                allowed = POS if all(form.capital for form in forms[1:]) else "ar"
+            elif not exact:
+                allowed = self._inflectable(lemma, forms[0].key, closed[-1])
+            if closed[-1] and not tight and words[0].reason == NAME:
+                continue
+            for reading in self._known([(lemma, allowed)], Match.EXACT if exact else Match.INFLECTED):
+                readings.setdefault(reading.word, reading)
+        return tuple(readings.values())
+
+    def _inflectable(self, lemma: str, first: str, ends_closed: bool) -> str:
+        """The parts of speech that a multiword can have when it isn't written as its lemma."""
+        if self._grammar.lang != "en":
+            return "nva"
+        if lemma.replace("-", " ").partition(" ")[0] == first:
+            return "nv" if "-" in lemma else "n"
+        return "nv" if first.endswith(("s", "men", "ren")) else "v" if ends_closed else "va"
+
+    def _join_particle(
+        self,
+        text: str,
+        items: Sequence[Item],
+        words: list[Mention],
+        particle: int,
+        joined: dict[int, Mention | None],
+    ) -> None:
+        grammar = self._grammar
+        key = items[particle][2].key
+        after = items[particle + 1] if particle + 1 < len(items) else None
+        final = after is None or bool(text[items[particle][1] : after[0]].strip(" \t\r\n-"))
+        if grammar.verb_last and not (final or (after and after[2].key in _COORDINATORS)):
+            return
+        reach = _CLAUSE_REACH if grammar.verb_last else _LONGEST_OBJECT + 1
+        for verb in range(particle - 1, max(particle - 1 - reach, -1), -1):
+            if text[items[verb][1] : items[verb + 1][0]].strip(" \t\r\n-"):
+                return
+            form = items[verb][2]
+            if verb in joined or form.key in grammar.function or (form.capital and verb):
+                continue
+            if verb and items[verb - 1][2].key in grammar.determiners and not grammar.verb_last:
+                continue
+            if grammar.verb_last:
+                lemmas = [key + each for each in form.keys] + [f"{key} {each}" for each in form.keys]
+            elif self._is_object(items[verb + 1 : particle], key, final):
+                lemmas = [f"{each} {key}" for each in form.keys]
+            else:
+                continue
+            wanted = ((lemma, "v") for lemma in lemmas if lemma not in grammar.accidental)
+            if not form.auxiliary and (readings := self._known(wanted, Match.INFLECTED)):
+                parts = (words[verb], words[particle])
+                spans = tuple((part.start, part.end) for part in parts)
+                joined[verb] = Mention(*spans[0], self._lemma(readings[0]), readings, "", spans, parts)
+                joined[particle] = None
+                return
+
+    def _is_object(self, between: Sequence[Item], particle: str, final: bool) -> bool:
+        """Whether what parts an English verb from a particle is its object, and the particle no preposition."""
+        forms = [form for _, _, form in between]
+        if not forms or not (final or particle in _ALWAYS_PARTICLES):
+            return False
+        if len(forms) == 1 and forms[0].key in _OBJECT_PRONOUNS:
+            return True
+        if forms[0].key in self._grammar.determiners or forms[0].key in _OBJECT_PRONOUNS:
+            return len(forms) > 1 and "n" in forms[-1].pos and not any(form.reason for form in forms[1:])
+        return len(forms) == 1 and forms[0].capital

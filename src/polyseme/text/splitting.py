@@ -1,0 +1,74 @@
+"""Where sentences and written words start and end."""
+
+from collections.abc import Iterator
+
+import regex
+
+from polyseme.text.grammar import Grammar
+
+LONGEST_SENTENCE = 200
+"""In words. Some methods take time quadratic in this."""
+LONGEST_WORD = 100
+"""In characters. Nothing longer is looked up or cached."""
+
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ーｰﾞﾟ]"
+ADDRESS = regex.compile(
+    r"""(?:(?:https?|ftp|file)://|www\.|mailto:)[^\s<>"\u3000-\u9fff\uff00-\uffef]*[A-Za-z0-9/=]"""
+    r"|[A-Za-z0-9][A-Za-z0-9._+-]{0,63}+@(?:[A-Za-z0-9-]{1,63}+\.){1,8}[A-Za-z]{2,24}"
+    r"|(?:[A-Za-z0-9-]{1,63}+\.){1,4}(?:com|org|net|edu|gov|io)\b(?:/[!-~]*[A-Za-z0-9/=])?"
+)
+_BLANK_LINE = regex.compile(r"\n[^\S\n]*+\n|\r[^\S\r\n]*+\r|[\f\u2029]")
+_TERMINATOR = regex.compile(r"[\p{Sentence_Terminal}…;]")
+_UNREADABLE = regex.compile(r"[\r\n\ud800-\udfff]")
+_WINDOW = 4000
+
+
+def word_pattern(grammar: Grammar) -> regex.Pattern[str]:
+    """Matches one word, or with a segmenter one run of letters. Hyphens part words; multiwords rejoin them."""
+    # U+2139 is a letter to Unicode and an emoji to everyone else; U+02BC is a letter used as an apostrophe.
+    excluded = rf"[ℹʼ{UNSPACED if grammar.segmenter else ''}]"
+    letter = rf"[[\p{{L}}\p{{Nd}}]--{excluded}]"
+    inner = rf"[[\p{{L}}\p{{Nd}}\p{{M}}\u00ad\u200c\u200d\u2060·]--{excluded}--[\ufe0f\u20e3]]"
+    run = rf"{letter}{inner}*+"
+    clitic = r"['’ʼ](?i:s|re|ve|ll|d|m)\b"
+    word = {
+        "elision": rf"{run}(?:['’ʼ](?=\p{{L}}))?",
+        "clitic": rf"{run}(?:(?!{clitic})['’ʼ]{run}){{0,3}}|(?<=[\p{{L}}\p{{N}}.]){clitic}",
+        "": rf"{run}(?:['’ʼ]{run}){{0,3}}",
+    }[grammar.apostrophe]
+    choices = [
+        rf"(?=[A-Za-z0-9_+-]{{1,64}}+[.:@][^\s])(?:{ADDRESS.pattern})",
+        r"(?:\p{LC}\.){2,8}",
+        r"\d++(?:[.,:]\d++){1,8}",
+        word,
+    ]
+    if grammar.segmenter:
+        choices.append(rf"[{UNSPACED}&&[\p{{L}}\p{{N}}]][[{UNSPACED}&&[\p{{L}}\p{{N}}]]\p{{M}}]{{0,2000}}+")
+    return regex.compile("|".join(choices), regex.V1)
+
+
+def sentence_ends(text: str, lang: str) -> Iterator[int]:
+    """Ascending offsets, the last of which is the text's length."""
+    start = 0
+    for blank in _BLANK_LINE.finditer(text):
+        yield from _ends_in_paragraph(text, start, blank.start(), lang)
+        yield (start := blank.end())
+    yield from _ends_in_paragraph(text, start, len(text), lang)
+    yield len(text)
+
+
+def _ends_in_paragraph(text: str, start: int, end: int, lang: str) -> Iterator[int]:
+    import sentencex
+
+    # The library sees a window at a time, which bounds what its search for paired quotes can cost.
+    while start < end:
+        stop = min(start + _WINDOW, end)
+        ends = []
+        if _TERMINATOR.search(text, start, stop - 1):
+            window = _UNREADABLE.sub(" ", text[start:stop])
+            ends = [start + found["end_index"] for found in sentencex.get_sentence_boundaries(lang, window)]
+        # The last sentence may go on beyond the window.
+        yield from ends[:-1]
+        if stop == end:
+            return
+        start = max(ends[-2] if len(ends) > 1 else 0, start + _WINDOW // 2)

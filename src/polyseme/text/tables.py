@@ -1,0 +1,150 @@
+"""Look-up tables for one language, compiled on its first use and memory-mapped from then on."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from os.path import commonprefix
+
+import numpy as np
+import xxhash
+
+from polyseme.lexicon.bundle import Bundle
+from polyseme.lexicon.columns import Arrays, Index, Strings
+from polyseme.lexicon.spelling import fold
+from polyseme.lexicon.store import POS, Lexicon
+from polyseme.progress import progress
+from polyseme.text import japanese
+from polyseme.text.grammar import Grammar, Rule
+from polyseme.text.splitting import word_pattern
+
+VERSION = 1
+_SEPARATOR = "\t"
+_RULE_SAMPLE = 200_000
+_RULE_COUNT = 1500
+_RULE_SUPPORT = 20
+
+
+class Table:
+    """From a string to a few strings."""
+
+    def __init__(self, arrays: Mapping[str, np.ndarray], name: str) -> None:
+        self._find = Index(arrays, f"{name}.keys").find
+        self._rows = arrays[f"{name}.rows"].data
+        self._values = Strings(arrays, f"{name}.values")
+
+    def __contains__(self, key: str) -> bool:
+        return self._find(key) >= 0
+
+    def __getitem__(self, key: str) -> list[str]:
+        index = self._find(key)
+        return self._values[self._rows[index]].split(_SEPARATOR) if index >= 0 else []
+
+    @staticmethod
+    def pack(name: str, pairs: Iterable[tuple[str, str]]) -> Arrays:
+        # Joined strings take far less memory than millions of lists.
+        joined: dict[str, str] = {}
+        more: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        for key, value in pairs:
+            if joined.setdefault(key, value) != value:
+                more[key][value] = None
+        for key, others in more.items():
+            joined[key] = _SEPARATOR.join([joined[key], *others])
+        values: dict[str, int] = {}
+        rows = np.fromiter((values.setdefault(value, len(values)) for value in joined.values()), np.int32)
+        keys = Index.pack(f"{name}.keys", list(joined))
+        return keys | Strings.pack(f"{name}.values", list(values)) | {f"{name}.rows": rows}
+
+
+class Tables:
+    def __init__(self, lexicon: Lexicon, grammar: Grammar) -> None:
+        inputs = (grammar.dictionary, grammar.apostrophe, grammar.segmenter, sorted(_closed(grammar)))
+        name = f"forms-{grammar.lang}-{VERSION}-{xxhash.xxh32_hexdigest(repr(inputs).encode())}"
+        arrays, meta, _ = lexicon.derived(name, lambda: _compile(lexicon, grammar))
+        self.lemmas = Table(arrays, "lemmas")
+        """The lemmas of an inflected form."""
+        self.accented = Table(arrays, "accented")
+        """The lexicon's spellings of a word that is written without its accents."""
+        self.followers = Table(arrays, "followers")
+        """The words that can continue the start of a multiword."""
+        self.phrases = Table(arrays, "phrases")
+        """The lexicon's spellings of a sequence of words."""
+        self.beginnings = Table(arrays, "beginnings")
+        """Without spaces: every start of a word, marked `word` if it is a whole one."""
+        self.guesses = tuple(Rule(affix, replacement, POS) for affix, replacement in meta["guesses"])
+        """The commonest inflections in the dictionary, for the forms that it lacks."""
+
+
+def without_accents(key: str) -> str:
+    letters = (char for char in unicodedata.normalize("NFD", key) if not "\u0300" <= char <= "\u036f")
+    return unicodedata.normalize("NFC", "".join(letters))
+
+
+def parts_of_speech(lexicon: Lexicon, word: int) -> str:
+    start, end = lexicon.word_starts[word : word + 2].tolist()
+    present = set(lexicon.synset_pos[lexicon.entry_synset[start:end]].tolist())
+    return "".join(POS[pos] for pos in sorted(present))
+
+
+def _closed(grammar: Grammar) -> frozenset[str]:
+    return grammar.function | grammar.doubtful | grammar.auxiliaries
+
+
+def _compile(lexicon: Lexicon, grammar: Grammar) -> Bundle:
+    with progress(f"Compiling the word forms of {grammar.lang!r}"):
+        words = {key: word for word, key in lexicon.words(grammar.lang)}
+        phrases = _phrases(words, word_pattern(grammar).findall)
+        if grammar.lang == "ja":
+            forms = [
+                (stem, key)
+                for key, word in words.items()
+                for stem in japanese.stems(key, parts_of_speech(lexicon, word))
+            ]
+        else:
+            forms = _inflections(grammar, {*words, *_closed(grammar), *(p for _, ps in phrases for p in ps)})
+        whole = [*words, *_closed(grammar), *(form for form, _ in forms)] if grammar.segmenter else []
+        plain = ((without_accents(key), key) for key in words if not key.isascii())
+        steps = ((" ".join(parts[:i]), parts[i]) for _, parts in phrases for i in range(1, len(parts)))
+        arrays = (
+            Table.pack("lemmas", forms)
+            | Table.pack("accented", (pair for pair in plain if pair[0] != pair[1]))
+            | Table.pack("followers", steps)
+            | Table.pack("phrases", ((" ".join(parts), key) for key, parts in phrases))
+            | Table.pack("beginnings", _beginnings(whole))
+        )
+        return Bundle(arrays, {"guesses": [] if grammar.segmenter else _commonest_endings(forms)})
+
+
+def _phrases(keys: Iterable[str], split: Callable[[str], list[str]]) -> list[tuple[str, list[str]]]:
+    return [(key, parts) for key in keys if not key.isalpha() and len(parts := split(key)) > 1]
+
+
+def _beginnings(keys: list[str]) -> Iterable[tuple[str, str]]:
+    marks = {key[:end]: "" for key in sorted(keys) if not key.isascii() for end in range(1, len(key))}
+    return (marks | dict.fromkeys(sorted(keys), "word")).items()
+
+
+def _inflections(grammar: Grammar, wanted: set[str]) -> list[tuple[str, str]]:
+    from simplemma.strategies.dictionaries.dictionary_factory import (
+        SUPPORTED_LANGUAGES,
+        DefaultDictionaryFactory,
+    )
+
+    if grammar.dictionary not in SUPPORTED_LANGUAGES:
+        return []
+    folded: dict[str, str] = {}
+    forms = []
+    for form, lemma in DefaultDictionaryFactory(0).get_dictionary(grammar.dictionary).items():
+        if (key := folded.get(lemma)) is None:
+            key = folded[lemma] = fold(lemma, grammar.lang)
+        if key in wanted and (form := fold(form, grammar.lang)) != key:
+            forms.append((form, key))
+    return forms
+
+
+def _commonest_endings(forms: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    counts: Counter[tuple[str, str]] = Counter()
+    for form, lemma in forms[:: len(forms) // _RULE_SAMPLE + 1]:
+        stem = len(commonprefix([form, lemma]))
+        if 3 <= stem < len(form):
+            counts[form[stem:], lemma[stem:]] += 1
+    return [rule for rule, count in counts.most_common(_RULE_COUNT) if count >= _RULE_SUPPORT]
