@@ -1,0 +1,70 @@
+"""The recipes: which voices each method hears, and how it joins them."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme.batch import Batch, Voice
+from polyseme.fusion.learned import Ensemble
+from polyseme.fusion.mixture import Mixture
+from polyseme.lexicon.store import Lexicon
+from polyseme.options import Settings, one_of, within
+from polyseme.voices.network import Network
+from polyseme.voices.paths import MAX_DEPTH, Paths, path_graphs
+from polyseme.voices.priors import Priors
+from polyseme.weights import parameters
+
+
+class Recipe(NamedTuple):
+    score: Voice
+    threshold: float = 0.0
+    """The share of the evidence that a word's best sense needs under `--backoff threshold`."""
+    paths: Paths | None = None
+
+
+def priors(lexicon: Lexicon, settings: Settings) -> Priors:
+    return Priors(lexicon, settings.join, parameters("paths")["quality"])
+
+
+def _random(lexicon: Lexicon, settings: Settings) -> Recipe:
+    settings.parameters({})
+
+    def score(batch: Batch) -> np.ndarray:
+        return batch.shares(np.ones(len(batch.synset)))
+
+    return Recipe(score)
+
+
+def _frequent(lexicon: Lexicon, settings: Settings) -> Recipe:
+    settings.parameters({})
+    return Recipe(priors(lexicon, settings).frequent)
+
+
+def path_measure(measure: str, lexicon: Lexicon, settings: Settings) -> Recipe:
+    tuned = parameters("paths")
+    chosen = settings.parameters(tuned[measure] | {"sources": "weighed"})
+    directed = one_of("direction", chosen["direction"], ("directed", "undirected")) == "directed"
+    weighed = one_of("way to count sources", chosen["sources"], ("weighed", "equal")) == "weighed"
+    paths = Paths(*path_graphs(lexicon, directed), within("depth", chosen["depth"], 1, MAX_DEPTH, whole=True))
+    voice = paths.degree if measure == "degree" else paths.plength
+    quality = tuned["quality"] if weighed else {}
+    mixture = Mixture(lexicon, voice, settings.join, settings.fusion == "weighted", quality)
+    return Recipe(mixture, within("threshold", chosen["threshold"], 0, 1), paths)
+
+
+def _graph(lexicon: Lexicon, settings: Settings) -> Recipe:
+    settings.parameters({})
+    weights = parameters("graph")
+    network = Network(lexicon, weights["network"], settings.context == "document")
+    return Recipe(Ensemble(priors(lexicon, settings), network, weights))
+
+
+RECIPES: dict[str, Callable[[Lexicon, Settings], Recipe]] = {
+    "random": _random,
+    "frequent": _frequent,
+    "degree": partial(path_measure, "degree"),
+    "plength": partial(path_measure, "plength"),
+    "graph": _graph,
+}

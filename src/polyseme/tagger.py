@@ -1,0 +1,182 @@
+"""The public face: one class that tags text."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from polyseme import options
+from polyseme.document import Document, Passage, Sense
+from polyseme.errors import InputError, OptionError
+from polyseme.explanation import Explanation, explain
+from polyseme.home import data_home
+from polyseme.lexicon.default import open_lexicon
+from polyseme.lexicon.ids import find_synset, require_synset, spell
+from polyseme.options import Settings, names, one_of, within
+from polyseme.pipeline import Pipeline
+from polyseme.results import Results
+from polyseme.text.inventory import Inventory, read_id_map
+from polyseme.version import __version__
+
+PathLike = str | os.PathLike[str]
+
+
+class Tagger:
+    """Gives each word of a text its sense. It is thread-safe, and pickles as its arguments.
+
+    Args:
+        lang: A language tag such as `de` or `pt-BR`. Without one, each text's language is identified.
+        method: One of `polyseme.options.METHODS`.
+        join: The languages whose evidence is joined: `none`, `all`, or codes.
+        fusion: How that evidence is joined, where the method offers a choice.
+        backoff: What the papers' methods do with a word that has no evidence.
+        lexicons: The added lexicons to use.
+        inventory: A benchmark's list of candidates, to use in place of the lexicon's.
+        id_map: A file that maps other ids, such as BabelNet's, to WordNet's.
+        seed: For `random`, `ants` and the breaking of ties.
+        runs: How many colonies vote.
+        threads: The most cores to use. By default, all that the process may.
+        context: `document`, or `sentence` to keep every method from looking further.
+        pool: Whether back-off pools its choices over each `document` or the whole `input`.
+        min_score: A word whose best sense scores less gets none.
+        device: `cpu` or `cuda`, for the encoder.
+        encoder: A folder that holds the encoder, in place of a download.
+        params: Overrides of the method's tuned parameters.
+        top: The most candidates to keep for a word. By default, all.
+        home: The data folder, in place of `POLYSEME_HOME`.
+    """
+
+    def __init__(
+        self,
+        lang: str | None = None,
+        method: str | None = None,
+        *,
+        join: str | Iterable[str] | None = None,
+        fusion: str | None = None,
+        backoff: str | None = None,
+        lexicons: str | Iterable[str] | None = (),
+        inventory: PathLike | None = None,
+        id_map: PathLike | None = None,
+        seed: int = 0,
+        runs: int | None = None,
+        threads: int | None = None,
+        context: str = "document",
+        pool: str = "document",
+        min_score: float = 0.0,
+        device: str = "cpu",
+        encoder: PathLike | None = None,
+        params: Mapping[str, Any] | None = None,
+        top: int | None = None,
+        home: PathLike | None = None,
+    ) -> None:
+        join, lexicons = None if join is None else names(join), names(lexicons)
+        inventory, id_map, encoder, home = (
+            path and str(Path(path).expanduser().absolute()) for path in (inventory, id_map, encoder, home)
+        )
+        self._arguments = {name: value for name, value in locals().items() if name != "self"}
+
+        self.method = method = one_of("method", method or options.DEFAULT_METHOD, options.METHODS)
+        accepts = options.ACCEPTS[method]
+        checked = partial(
+            Settings,
+            method,
+            fusion=_choice(f"fusion of {method}", fusion, accepts.fusions),
+            backoff=_choice(f"back-off of {method}", backoff, accepts.backoffs),
+            seed=within("The seed", seed, 0, 2**63 - 1, whole=True),
+            runs=within("The number of runs", 12 if runs is None else runs, 1, 10_000, whole=True),
+            threads=within("Threads", options.usable_cores() if threads is None else threads, 1, 4096, True),
+            context=one_of("context", context, ("document", "sentence")),
+            pool=one_of("pool", pool, ("document", "input")),
+            min_score=within("The minimum score", min_score, 0, 1),
+            device=one_of("device", device, ("cpu", "cuda")),
+            encoder=str(encoder) if encoder else None,
+            params=dict(params or {}),
+            home=str(data_home(home)),
+        )
+        if top is not None:
+            within("Top", top, 0, 2**31, whole=True)
+
+        self.lexicon = open_lexicon(home)
+        self.lang = self.lexicon.language(lang) if lang else None
+        self.settings = checked(join=self._joined((accepts.join,) if join is None else join))
+        self._id_map = read_id_map(Path(id_map), self.lexicon) if id_map else {}
+        self._inventory = Inventory(Path(inventory), self.lexicon, self._id_map) if inventory else None
+        self._foreign_ids = {synset: foreign for foreign, synset in reversed(self._id_map.items())}
+        self._foreign_ids |= self._inventory.spellings if self._inventory else {}
+        self._pipeline = Pipeline(self.lexicon, self.lang, self.settings, self._inventory, self._id_map)
+        self.signature = self._signature(lexicons)
+        self._results = Results(self.lexicon, method, self.signature, top, min_score)
+
+    def tag(self, text: str | Passage) -> Document:
+        return next(self.tag_many([text]))
+
+    def tag_many(self, texts: Iterable[str | Passage]) -> Iterator[Document]:
+        """Lazy, batched and in order. A document's result doesn't depend on the others."""
+        if isinstance(texts, str):
+            raise InputError("tag_many takes several texts. For one, call tag.")
+        return self._documents(texts)
+
+    def explain(self, text: str | Passage) -> list[Explanation]:
+        """The evidence for each word that has candidates."""
+        return explain(self._pipeline, self._results, text)
+
+    def spell(self, sense: Sense, ids: str = "synset") -> str:
+        """A sense's id as another tool writes it: one of `polyseme.options.ID_STYLES`."""
+        style = one_of("style of id", ids, options.ID_STYLES)
+        if style == "synset" or (style == "sensekey" and sense.sensekey):
+            return sense.id if style == "synset" else str(sense.sensekey)
+        synset = require_synset(self.lexicon, sense.id)
+        if style != "inventory":
+            return spell(self.lexicon, synset, style)
+        if not self._foreign_ids:
+            raise OptionError("--ids inventory needs the ids to spell with. Give --inventory or --id-map.")
+        return self._foreign_ids.get(synset, sense.id)
+
+    def synset_id(self, spelling: str) -> str | None:
+        """Our id for a synset in any spelling, the id map's included."""
+        synset = self._id_map[spelling] if spelling in self._id_map else find_synset(self.lexicon, spelling)
+        return self.lexicon.synset_ids[synset] if synset >= 0 else None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(type(self), **self._arguments), ()
+
+    def __repr__(self) -> str:
+        return f"<Tagger lang={self.lang} {self.signature}>"
+
+    def _documents(self, texts: Iterable[str | Passage]) -> Iterator[Document]:
+        for group in self._pipeline.groups(texts):
+            documents: dict[int, Document] = {}
+            for places, batch in self._pipeline.batches(group):
+                decision = self._pipeline.decide(batch)
+                documents.update(zip(places, self._results.documents(batch, decision), strict=True))
+            yield from (documents[place] for place in range(len(group)))
+
+    def _joined(self, join: tuple[str, ...]) -> tuple[str, ...] | None:
+        # `all` is also Allar's code, which no lexicon is likely to have.
+        if "all" in (lowered := [tag.lower() for tag in join]):
+            return None
+        return tuple(sorted({self.lexicon.language(tag) for tag in lowered if tag != "none"}))
+
+    def _signature(self, lexicons: tuple[str, ...]) -> str:
+        settings, plain = self.settings, Settings(self.method, None, None, None)
+        fields = {
+            "method": settings.method,
+            "join": "all" if settings.join is None else ",".join(settings.join) or "none",
+            "fusion": settings.fusion,
+            "backoff": settings.backoff,
+            **{
+                name.replace("_", "-"): getattr(settings, name)
+                for name in ("seed", "runs", "context", "pool", "min_score", "device")
+                if getattr(settings, name) != getattr(plain, name)
+            },
+            **{str(name).lower(): value for name, value in sorted(settings.params.items())},
+            "inventory": self._inventory and self._inventory.fingerprint,
+            "lexicons": f"{','.join(('default', *lexicons))}@{self.lexicon.fingerprint[:8]}",
+            "version": __version__,
+        }
+        return "|".join(f"{name}:{value}" for name, value in fields.items() if value is not None)
+
+
+def _choice(what: str, value: str | None, allowed: tuple[str, ...]) -> str | None:
+    return one_of(what, value, allowed) if value else next(iter(allowed), None)

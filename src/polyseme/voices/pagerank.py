@@ -1,0 +1,187 @@
+"""A fast personalised PageRank.
+
+Each synset has a *profile*, worked out once: the heaviest nodes of the walk that restarts from it. On an
+undirected graph, the chance of walking from the context to a sense is the overlap of their profiles, once each
+node is divided by its degree. So a word costs a few hundred additions, where iterating costs millions.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from polyseme.batch import Batch
+from polyseme.lexicon.graph import Graph
+
+SCALE = 1 << 15
+"""Profiles and beliefs are fixed-point, so that sums are exact and don't depend on what came before."""
+
+
+class Profiles(NamedTuple):
+    starts: np.ndarray
+    nodes: np.ndarray
+    weights: np.ndarray
+
+
+@njit(cache=True, nogil=True)
+def push(
+    starts: np.ndarray,
+    targets: np.ndarray,
+    weights: np.ndarray,
+    strength: np.ndarray,
+    source: int,
+    damping: float,
+    tolerance: float,
+    rank: np.ndarray,
+    residue: np.ndarray,
+    touched: np.ndarray,
+    queue: np.ndarray,
+) -> int:
+    """Andersen, Chung and Lang's forward push. Adds to `rank`; returns how many of `touched` it wrote.
+
+    A node passes its residue on only while that exceeds `tolerance` for each of its edges.
+    """
+    residue[source], touched[0], queue[0] = 1.0, source, source
+    seen, head, tail = 1, 0, 1
+    while head < tail:
+        node = queue[head % len(queue)]
+        head += 1
+        mass = residue[node]
+        rank[node] += (1 - damping) * mass
+        residue[node] = 0.0
+        for edge in range(starts[node], starts[node + 1]):
+            other = targets[edge]
+            before = residue[other]
+            if before == 0 and rank[other] == 0:
+                touched[seen] = other
+                seen += 1
+            residue[other] += damping * mass * weights[edge] / strength[node]
+            if before <= tolerance * (starts[other + 1] - starts[other]) < residue[other]:
+                queue[tail % len(queue)] = other
+                tail += 1
+    for node in touched[:seen]:
+        rank[node] += (1 - damping) * residue[node]
+        residue[node] = 0.0
+    return seen
+
+
+@njit(cache=True, nogil=True)
+def _profiles(
+    starts: np.ndarray,
+    targets: np.ndarray,
+    weights: np.ndarray,
+    strength: np.ndarray,
+    damping: float,
+    tolerance: float,
+    size: int,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    count = len(starts) - 1
+    rank, residue = np.zeros(count), np.zeros(count)
+    touched, queue = np.empty(count, np.int32), np.empty(count, np.int32)
+    offsets = np.zeros(count + 1, np.int64)
+    nodes, values = np.empty(count * size, np.int32), np.empty(count * size, np.uint16)
+    damped = 1 / np.sqrt(np.maximum(strength, 1.0))
+    for source in range(count):
+        seen = push(starts, targets, weights, strength, source, damping, tolerance, rank, residue, touched, queue)
+        reached = touched[:seen]
+        heights = rank[reached] * damped[reached]
+        rank[reached] = 0.0
+        floor = np.partition(heights, seen - size)[seen - size] if seen > size else 0.0
+        norm = np.sqrt(np.sum(heights * heights))
+        end = offsets[source]
+        for level in range(2):  # Those above the floor go in first, and ties fill what is left.
+            for at in range(seen):
+                if (heights[at] == floor if level else heights[at] > floor) and end < offsets[source] + size:
+                    nodes[end], values[end] = reached[at], np.uint16(heights[at] / norm * SCALE)
+                    end += 1
+        offsets[source + 1] = end
+    return offsets, nodes[: offsets[-1]], values[: offsets[-1]]
+
+
+def profiles(graph: Graph, weights: np.ndarray, tuning: Mapping[str, float]) -> Profiles:
+    """Each synset's profile, as a unit vector."""
+    sources = np.repeat(np.arange(len(graph.starts) - 1), np.diff(graph.starts))
+    strength = np.bincount(sources, weights, len(graph.starts) - 1)
+    return Profiles(
+        *_profiles(*graph, weights, strength, tuning["damping"], tuning["tolerance"], int(tuning["size"]))
+    )
+
+
+def relatedness(profile: Profiles, batch: Batch, belief: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Each candidate's overlap with the other words of its group, whose senses count as far as believed.
+
+    `groups` holds offsets of words: sentences or documents. Every occurrence of a word is left out of its own
+    context, and a word that stands in a group n times counts as much as the square root of n different ones.
+    """
+    group = np.repeat(np.arange(len(groups) - 1), np.diff(groups))
+    words = np.flatnonzero(batch.meant)
+    _, run, repeats = np.unique(
+        group[words] * len(batch) + batch.word_kind[words], return_inverse=True, return_counts=True
+    )
+    share = np.zeros(len(batch))
+    share[words] = repeats[run] ** -0.5
+    mass = np.rint(belief * share[batch.word] * SCALE).astype(np.int64)
+    mass[belief < 0.02] = 0
+    order = words[np.argsort(run, kind="stable")]
+    run_starts = np.concatenate([[0], np.cumsum(repeats)])
+    group_runs = np.searchsorted(group[order[run_starts[:-1]]], np.arange(len(groups)))
+    scored = batch.wanted & batch.ambiguous
+    overlap = _overlaps(*profile, group_runs, run_starts, order, batch.word_starts, batch.synset, mass, scored)
+    others = np.maximum(np.bincount(group, share, len(groups) - 1)[group] - 1, 1)
+    return overlap / SCALE**3 / others[batch.word]
+
+
+@njit(cache=True, nogil=True)
+def _spread(
+    starts: np.ndarray,
+    nodes: np.ndarray,
+    weights: np.ndarray,
+    words: np.ndarray,
+    word_starts: np.ndarray,
+    synset: np.ndarray,
+    mass: np.ndarray,
+    sign: int,
+    context: np.ndarray,
+) -> None:
+    for word in words:
+        for candidate in range(word_starts[word], word_starts[word + 1]):
+            if mass[candidate]:
+                amount = sign * mass[candidate]
+                for at in range(starts[synset[candidate]], starts[synset[candidate] + 1]):
+                    context[nodes[at]] += amount * weights[at]
+
+
+@njit(cache=True, nogil=True)
+def _overlaps(
+    starts: np.ndarray,
+    nodes: np.ndarray,
+    weights: np.ndarray,
+    group_runs: np.ndarray,
+    run_starts: np.ndarray,
+    order: np.ndarray,
+    word_starts: np.ndarray,
+    synset: np.ndarray,
+    mass: np.ndarray,
+    scored: np.ndarray,
+) -> np.ndarray:
+    """A run is all occurrences of one word in one group; `order` lists words run by run."""
+    overlap = np.zeros(len(synset))
+    context = np.zeros(len(starts) - 1, np.int64)
+    for group in range(len(group_runs) - 1):
+        everyone = order[run_starts[group_runs[group]] : run_starts[group_runs[group + 1]]]
+        _spread(starts, nodes, weights, everyone, word_starts, synset, mass, 1, context)
+        for run in range(group_runs[group], group_runs[group + 1]):
+            words = order[run_starts[run] : run_starts[run + 1]]
+            if not scored[words].any():
+                continue
+            _spread(starts, nodes, weights, words, word_starts, synset, mass, -1, context)
+            for word in words[scored[words]]:
+                for candidate in range(word_starts[word], word_starts[word + 1]):
+                    total = 0.0
+                    for at in range(starts[synset[candidate]], starts[synset[candidate] + 1]):
+                        total += float(context[nodes[at]]) * weights[at]
+                    overlap[candidate] = total
+            _spread(starts, nodes, weights, words, word_starts, synset, mass, 1, context)
+        _spread(starts, nodes, weights, everyone, word_starts, synset, mass, -1, context)
+    return overlap

@@ -1,0 +1,86 @@
+"""Voices that need no context: how common a sense is, and how well its word is attested."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import xxhash
+
+from polyseme.batch import Batch
+from polyseme.lexicon.bundle import Bundle
+from polyseme.lexicon.quality import entry_quality, joined_mask
+from polyseme.lexicon.store import POS, Lexicon
+from polyseme.text.mention import Match
+
+Signals = dict[str, np.ndarray]
+"""Named scores for each candidate, which a learned fusion weighs. A name is `voice.detail`."""
+
+
+class Priors:
+    def __init__(self, lexicon: Lexicon, join: tuple[str, ...] | None, quality: Mapping[str, float]) -> None:
+        self._lexicon = lexicon
+        self._by_language: dict[str, np.ndarray] = {}
+
+        def build() -> Bundle:
+            entries = np.flatnonzero(joined_mask(lexicon, join)[lexicon.word_lang[lexicon.entry_word]])
+            synsets, size = lexicon.entry_synset[entries], len(lexicon)
+            pairs = np.unique(lexicon.word_lang[lexicon.entry_word[entries]] * np.int64(size) + synsets)
+            totals = {
+                "count": np.bincount(lexicon.entry_synset, lexicon.entry_count, size),
+                "languages": np.bincount(pairs % size, minlength=size),
+                "words": np.bincount(synsets, entry_quality(lexicon, entries, quality), size),
+            }
+            return Bundle({name: np.log1p(total).astype(np.float32) for name, total in totals.items()}, {})
+
+        key = xxhash.xxh3_64_hexdigest(repr((join, sorted(quality.items()))).encode())
+        self._totals = lexicon.derived(f"priors-1-{key}", build).arrays
+        self._wiktionary = np.uint64(sum(1 << at for at, s in enumerate(lexicon.sources) if s.name == "wikt"))
+
+    def frequent(self, batch: Batch) -> np.ndarray:
+        """Each sense's share of its word's smoothed counts, with WordNet's order deciding ties.
+
+        Outside English, where words have no counts of their own, the synsets' counts stand in.
+        """
+        counts = self._counts(batch)
+        if batch.lang == "en":
+            return batch.shares(counts + 0.5 / (1 + batch.rank) / (1 + batch.reading))
+        borrowed = np.expm1(self._totals["count"][batch.synset]) + 0.1 * self._totals["languages"][batch.synset]
+        counted = batch.total(counts)[batch.word] > 0
+        return batch.shares(np.where(counted, counts, borrowed) + 0.01) 
+
+    def signals(self, batch: Batch) -> Signals:
+        lexicon, synset, listed = self._lexicon, batch.synset, batch.entry >= 0
+        counts = self._counts(batch)
+        sources = np.where(listed, lexicon.source_masks(batch.entry), np.uint64(0))
+        pos = lexicon.synset_pos[synset]
+        signals = {
+            "frequency.sense": np.log1p(counts),
+            "frequency.unseen": counts == 0,
+            "frequency.synset": self._totals["count"][synset],
+            "frequency.rank": np.log1p(batch.rank),
+            "languages.count": self._totals["languages"][synset],
+            "languages.words": self._totals["words"][synset],
+            "word.synonyms": self._synonyms(batch),
+            "word.unlisted": ~listed,
+            "word.wiktionary": sources & self._wiktionary > 0,
+            "word.wordnet": sources & ~self._wiktionary > 0,
+            "word.reading": np.log1p(batch.reading),
+            "word.inflected": batch.match == Match.INFLECTED,
+            "word.loose": batch.match >= Match.LOOSE,
+        }
+        return signals | {f"word.{letter}": pos == POS.index(letter) for letter in "var"}
+
+    def _counts(self, batch: Batch) -> np.ndarray:
+        return np.where(batch.entry >= 0, self._lexicon.entry_count[batch.entry], 0)
+
+    def _synonyms(self, batch: Batch) -> np.ndarray:
+        """The more words a language has for a synset, the less often it is this one."""
+        lexicon = self._lexicon
+
+        def build() -> Bundle:
+            own = lexicon.word_lang[lexicon.entry_word] == lexicon.languages.index(batch.lang)
+            words = np.bincount(lexicon.entry_synset[own], minlength=len(lexicon))
+            return Bundle({"words": np.log(np.maximum(words, 1)).astype(np.float32)}, {})
+
+        if batch.lang not in self._by_language:
+            self._by_language[batch.lang] = lexicon.derived(f"synonyms-{batch.lang}-1", build).arrays["words"]
+        return self._by_language[batch.lang][batch.synset]
