@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import regex
+
 from polyseme.document import Token
 from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import POS, Lexicon
@@ -10,10 +12,12 @@ from polyseme.text.forms import Form, Forms, Item
 from polyseme.text.grammar import grammar_of
 from polyseme.text.mention import FUNCTION_WORD, NAME, NUMBER, UNKNOWN_WORD, URL, Match, Mention, Reading
 from polyseme.text.multiwords import Multiwords
-from polyseme.text.splitting import LONGEST_SENTENCE, LONGEST_WORD, sentence_ends, word_pattern
+from polyseme.text.splitting import LONGEST_SENTENCE, LONGEST_WORD, UNSPACED, sentence_ends, word_pattern
 from polyseme.text.tables import Tables, without_accents
+from polyseme.text.unspaced import Segmenter
 from polyseme.text.verdicts import Verdicts
 
+_UNSPACED = regex.compile(UNSPACED)
 _OPEN = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 _CLOSED = frozenset(["ADP", "AUX", "CCONJ", "CONJ", "DET", "INTJ", "PART", "PRON", "PRT", "SCONJ"])
 _NO_WORD = frozenset([".", "PUNCT", "SPACE"])
@@ -29,6 +33,7 @@ class Finder:
         tables = Tables(lexicon, grammar)
         self._pattern = word_pattern(grammar)
         self._forms = Forms(lexicon, grammar, tables)
+        self._segmenter = Segmenter(grammar, tables, self._forms) if grammar.segmenter else None
         self._verdicts = Verdicts(lexicon, grammar)
         self._multiwords = Multiwords(lexicon, grammar, tables, self._forms)
 
@@ -91,7 +96,11 @@ class Finder:
 
     def _items(self, text: str) -> Iterator[Item]:
         form = self._forms.of
-        return ((match.start(), match.end(), form(match[0])) for match in self._pattern.finditer(text))
+        for match in self._pattern.finditer(text):
+            if self._segmenter and _UNSPACED.match(match[0]):
+                yield from self._segmenter.items(match[0], match.start())
+            else:
+                yield match.start(), match.end(), form(match[0])
 
     def _whole(self, written: str) -> Form:
         """A token as one word, though `find` might have made several of it."""

@@ -66,6 +66,8 @@ class Forms:
     def _analyse(self, written: str) -> Form:
         grammar, morphology = self._grammar, self.morphology
         key = fold(written, grammar.lang)
+        if (standard := morphology.standard(key)) in grammar.function or standard in grammar.doubtful:
+            key = standard
         if not written.isalpha():
             if ADDRESS.fullmatch(written):
                 return Form(key, written, reason=URL)

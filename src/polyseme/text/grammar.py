@@ -27,7 +27,7 @@ class Grammar(NamedTuple):
     auxiliaries: frozenset[str]
     titles: frozenset[str]
     particles: frozenset[str]
-    reflexives: frozenset[str]
+    reflexives: tuple[str, ...]
     bound: frozenset[str]
     accidental: frozenset[str]
     endings: tuple[Rule, ...]
@@ -70,7 +70,7 @@ def grammar_of(lang: str, stopwords: Iterable[str] = ()) -> Grammar:
         words("auxiliaries"),
         words("titles"),
         words("particles"),
-        words("reflexives"),
+        tuple(sorted(words("reflexives"))),
         words("bound"),
         words("accidental"),
         rules("endings"),

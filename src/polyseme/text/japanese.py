@@ -1,5 +1,7 @@
 """Japanese conjugation: the stems of a verb or an adjective, and the endings that follow them."""
 
+from collections.abc import Iterator
+
 import regex
 
 # By the last kana of a five-row verb: its irrealis, continuative, conditional, volitional and past stems.
@@ -11,15 +13,30 @@ _NEVER_ONE_ROW = regex.compile(
     r"[あかがさざただなはばまやらわうくぐすずつぬふぶむゆるおこごそぞとどのほぼもよろ]る$"
 )
 
-ENDING = regex.compile(
+_ENDING = (
     r"(?:ら?れ|さ?せ){0,2}"
     r"(?:ませんでした|ません|ましょう|ました|まして|ます|なかった|なければ|なくて|ながら|ない|なく|たかった|たい"
     r"|たら|たり|よう|(?<=[れせ])る|れば|[たてずば]|(?<=[んい])[だで]|(?<=[おこごそとのぼもろ])う)?"
 )
-LIGHT_VERB = regex.compile(
-    r"する|すれば|すべき|でき(?:る|ない|ます|ません|た)|さ(?=[れせ])|し(?=[たてなまよ]|$)"
-)
-"""What turns the noun before it into a verb."""
+_AFTER_STEM = regex.compile(_ENDING)
+# The forms of する and できる turn the noun before them into a verb.
+_AFTER_NOUN = regex.compile(rf"する|すれば|すべき|できる|(?:でき|し|さ(?=[れせ])){_ENDING}")
+_LONGEST_ENDING = 12
+
+
+def end_of_inflection(text: str, start: int, after_stem: bool) -> int:
+    """Where the endings stop that follow a stem, or a noun, at `start`."""
+    match = (_AFTER_STEM if after_stem else _AFTER_NOUN).match(text, start)
+    return match.end() if match else start
+
+
+def without_endings(form: str) -> Iterator[tuple[str, bool]]:
+    """Each stem that `form` may have, longest first, and whether it is a noun used as a verb."""
+    for cut in range(len(form) - 1, max(len(form) - _LONGEST_ENDING, 0), -1):
+        if _AFTER_NOUN.fullmatch(form, cut):
+            yield form[:cut], True
+        if _AFTER_STEM.fullmatch(form, cut):
+            yield form[:cut], False
 
 
 def stems(lemma: str, pos: str) -> list[str]:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from polyseme.lexicon.morphy import base_forms
 from polyseme.lexicon.store import POS, Lexicon
+from polyseme.text import japanese
 from polyseme.text.grammar import Grammar, Rule
 from polyseme.text.mention import Match, Reading
 from polyseme.text.tables import Tables, parts_of_speech, without_accents
@@ -46,6 +47,7 @@ class Morphology:
         self._enclitics = Endings(grammar.enclitics, 2)
         self._guesses = Endings(tables.guesses, _SHORTEST_GUESS)
         self._irregular = lexicon.meta.get(f"exceptions_{grammar.lang}", {})
+        self._simplified = tables.simplified
         self.pos_of = lru_cache(1 << 16)(lambda word: parts_of_speech(lexicon, word))
 
     def lemmas(self, key: str) -> list[tuple[str, str]]:
@@ -53,8 +55,21 @@ class Morphology:
         if self._grammar.lang == "en":
             exceptions = self._lexicon.meta["exceptions"]
             return [(base, pos) for pos in POS for base in base_forms(key, pos, exceptions) if base != key]
+        if self._grammar.lang == "ja":
+            return self._japanese_lemmas(key)
         listed = [*self._tables.lemmas[key], *self._irregular.get(key, ())]
-        return [*((lemma, POS) for lemma in listed), *self._endings.undo(key)]
+        if self._simplified:
+            listed.append(self.standard(key))
+        lemmas = [*((lemma, POS) for lemma in listed), *self._endings.undo(key)]
+        # The lexicon has some verbs only with their pronoun: `se souvenir`, `arrepentirse`.
+        for lemma in [key, *listed] if self._grammar.reflexives else ():
+            if not self.known([(lemma, "v")], Match.EXACT):
+                lemmas += [(form.replace("*", lemma), "v") for form in self._grammar.reflexives]
+        return lemmas
+
+    def standard(self, key: str) -> str:
+        """In the lexicon's script: Chinese in simplified characters."""
+        return key.translate(self._simplified) if self._simplified else key
 
     def known(self, lemmas: Lemmas, match: Match) -> tuple[Reading, ...]:
         """Those that the lexicon has with a fitting part of speech."""
@@ -78,6 +93,15 @@ class Morphology:
             if readings := self.known(means(key), Match.LOOSE):
                 return readings[:_MOST_GUESSES]
         return self._head(key)
+
+    def _japanese_lemmas(self, key: str) -> list[tuple[str, str]]:
+        lemmas = [(lemma, "va") for lemma in self._tables.lemmas[key]]
+        for stem, is_noun in japanese.without_endings(key):
+            if is_noun:
+                lemmas += [(stem + "する", "v"), (stem, "v")]
+            else:
+                lemmas += [(lemma, "va") for lemma in self._tables.lemmas[stem]]
+        return lemmas
 
     def _count(self, reading: Reading) -> int:
         lexicon = self._lexicon

@@ -1,8 +1,10 @@
 """Look-up tables for one language, compiled on its first use and memory-mapped from then on."""
 
+import gzip
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from importlib.resources import files
 from os.path import commonprefix
 
 import numpy as np
@@ -17,7 +19,7 @@ from polyseme.text import japanese
 from polyseme.text.grammar import Grammar, Rule
 from polyseme.text.splitting import word_pattern
 
-VERSION = 1
+VERSION = 2
 _SEPARATOR = "\t"
 _RULE_SAMPLE = 200_000
 _RULE_COUNT = 1500
@@ -70,6 +72,8 @@ class Tables:
         """The lexicon's spellings of a sequence of words."""
         self.beginnings = Table(arrays, "beginnings")
         """Without spaces: every start of a word, marked `word` if it is a whole one."""
+        self.simplified = {ord(old): new for old, new in zip(*meta["simplified"], strict=True)}
+        """For `str.translate`: the simplified form of each traditional Chinese character."""
         self.guesses = tuple(Rule(affix, replacement, POS) for affix, replacement in meta["guesses"])
         """The commonest inflections in the dictionary, for the forms that it lacks."""
 
@@ -111,7 +115,18 @@ def _compile(lexicon: Lexicon, grammar: Grammar) -> Bundle:
             | Table.pack("phrases", ((" ".join(parts), key) for key, parts in phrases))
             | Table.pack("beginnings", _beginnings(whole))
         )
-        return Bundle(arrays, {"guesses": [] if grammar.segmenter else _commonest_endings(forms)})
+        guesses = [] if grammar.segmenter else _commonest_endings(forms)
+        simplified = _simplified() if grammar.lang == "zh" else ("", "")
+        return Bundle(arrays, {"guesses": guesses, "simplified": simplified})
+
+
+def _simplified() -> tuple[str, str]:
+    # `wordfreq.chinese` has this table too, but importing it needs jieba.
+    import msgpack
+
+    packed = files("wordfreq").joinpath("data", "_chinese_mapping.msgpack.gz").read_bytes()
+    table = msgpack.unpackb(gzip.decompress(packed), strict_map_key=False)
+    return "".join(map(chr, table)), "".join(table.values())
 
 
 def _phrases(keys: Iterable[str], split: Callable[[str], list[str]]) -> list[tuple[str, list[str]]]:

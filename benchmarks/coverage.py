@@ -1,0 +1,58 @@
+"""Each language's share of content words that get candidates, and the speed of finding them.
+
+Usage: python benchmarks/coverage.py NLTK_DATA_FOLDER [LANG ...] [--missing N]
+"""
+
+import argparse
+import time
+from collections import Counter
+from pathlib import Path
+
+from polyseme.lexicon.default import open_lexicon
+from polyseme.lexicon.languages import MAIN_LANGUAGES
+from polyseme.text.finder import Finder
+from polyseme.text.mention import NAME, UNKNOWN_WORD, Match
+
+UDHR = {
+    "ar": "arb", "bg": "bul", "ca": "cat", "cs": "ces", "da": "dan", "de": "deu", "el": "ell_monotonic",
+    "en": "eng", "es": "spa", "eu": "eus", "fi": "fin", "fr": "fra", "gl": "glg", "hr": "hrv", "id": "ind",
+    "it": "ita", "ja": "jpn", "lt": "lit", "ms": "mly_latn", "nb": "nob", "nl": "nld", "pl": "pol",
+    "pt": "por_PT", "ro": "ron", "ru": "rus", "sk": "slk", "sl": "slv", "sv": "swe", "th": "tha",
+    "zh": "cmn_hans",
+}  # fmt: skip
+
+
+def row(finder: Finder, text: str, missing: int) -> str:
+    began = time.process_time()
+    words = [word for sentence in finder.find(text) for word in sentence]
+    seconds = time.process_time() - began
+    content = [word for word in words if word.reason in ("", NAME, UNKNOWN_WORD)]
+    matches = Counter(word.readings[0].match for word in content if word.readings)
+    regular = matches[Match.EXACT] + matches[Match.INFLECTED]
+    shares = (regular, matches[Match.LOOSE], matches[Match.HEAD], matches.total())
+    cells = [finder.lang, len(content), *(f"{100 * share / len(content):.1f}" for share in shares)]
+    cells.append(f"{len(text) / seconds / 1000:.0f}")
+    if missing:
+        unknown = Counter(text[word.start : word.end] for word in content if not word.readings)
+        cells.append(" ".join(word for word, _ in unknown.most_common(missing)))
+    return f"| {' | '.join(map(str, cells))} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("nltk_data", type=Path)
+    parser.add_argument("langs", nargs="*", default=MAIN_LANGUAGES)
+    parser.add_argument("--missing", type=int, default=0, help="also list this many unknown words")
+    options = parser.parse_args()
+    lexicon = open_lexicon()
+    print("| language | content words | regular % | loose % | head % | all % | 1,000 chars/s |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    for lang in options.langs:
+        text = (options.nltk_data / "corpora" / "udhr2" / f"{UDHR[lang]}.txt").read_text("utf-8")
+        finder = Finder(lexicon, lang)
+        finder.find(text[:100])  # Leaves imports out of the timing.
+        print(row(finder, text, options.missing), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,109 @@
+"""Cutting a run of Chinese, Japanese or Thai letters into the lexicon's words."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import accumulate
+
+import regex
+
+from polyseme.lexicon.spelling import fold
+from polyseme.text import japanese
+from polyseme.text.forms import Forms, Item
+from polyseme.text.grammar import Grammar
+from polyseme.text.mention import FUNCTION_WORD
+from polyseme.text.tables import Tables
+
+_NOTHING, _BEGINNING, _WORD = range(3)
+_LONGEST = 24
+_UNIT = regex.compile(r"[\p{Katakana}ーｰﾞﾟ]++|\X")
+_HIRAGANA = regex.compile(r"\p{Hiragana}+")
+
+# Costs of a step through the lattice. Short words in kana are so many that most matches are accidents.
+_FUNCTION, _CONTENT, _SHORT_KANA, _UNKNOWN = 8, 10, 19, 25
+
+
+class Segmenter:
+    def __init__(self, grammar: Grammar, tables: Tables, forms: Forms) -> None:
+        self._grammar, self._tables, self._forms = grammar, tables, forms
+        self._state = lru_cache(1 << 17)(self._look_up)
+        self._pieces = lru_cache(1 << 14)(self._divide)
+        self._cost = lru_cache(1 << 15)(self._cost_of)
+
+    def items(self, run: str, offset: int) -> Iterator[Item]:
+        words = self._by_lattice(run) if self._grammar.segmenter == "lattice" else self._by_icu(run)
+        for word in words:
+            yield offset, (offset := offset + len(word)), self._forms.of(word)
+
+    def _look_up(self, written: str) -> int:
+        marks = self._tables.beginnings[self._forms.morphology.standard(fold(written, self._grammar.lang))]
+        return _NOTHING if not marks else _WORD if marks[0] else _BEGINNING
+
+    def _by_icu(self, run: str) -> Iterator[str]:
+        """ICU's segments, joined or divided where its dictionary and the lexicon disagree."""
+        from icu4py.breakers import WordBreaker
+
+        # Its own offsets count UTF-16 units, so only the segments' lengths are used.
+        segments = list(WordBreaker(run, self._grammar.lang))
+        state, index = self._state, 0
+        while index < len(segments):
+            word = joined = segments[index]
+            index += 1
+            for last in range(index, min(index + _LONGEST, len(segments))):
+                if not (found := state(joined := joined + segments[last])):
+                    break
+                if found == _WORD:
+                    word, index = joined, last + 1
+            if state(word) == _WORD or len(word) > _LONGEST:
+                yield word
+            else:
+                yield from self._pieces(word)
+
+    def _divide(self, word: str) -> tuple[str, ...]:
+        """Two known words that make up an unknown one. Two single characters seldom keep their meanings."""
+        for cut in reversed(list(accumulate(map(len, _UNIT.findall(word))))[:-1]):
+            halves = word[:cut], word[cut:]
+            if all(self._state(half) == _WORD for half in halves) and (
+                len(word) > 2 or any(self._forms.of(half).reason == FUNCTION_WORD for half in halves)
+            ):
+                return halves
+        return (word,)
+
+    def _cost_of(self, word: str) -> tuple[int, str]:
+        """A known word's cost, and whether it is a "stem" or a "noun" that can become a verb."""
+        key = fold(word, "ja")
+        if key in self._grammar.function:
+            return _FUNCTION, "stem" if key in self._tables.lemmas and len(key) > 1 else ""
+        form = self._forms.of(word)
+        kind = "stem" if key in self._tables.lemmas else "noun" if len(key) > 1 else ""
+        if len(key) <= 2 and _HIRAGANA.fullmatch(key) and form.reason != FUNCTION_WORD:
+            return _SHORT_KANA, kind
+        return _CONTENT, kind
+
+    def _by_lattice(self, run: str) -> list[str]:
+        """The cheapest way to cover the run with words, inflected words and unknown characters."""
+        size, state = len(run), self._state
+        edges = [0, *accumulate(map(len, _UNIT.findall(run)))]
+        best: list[tuple[int, int] | None] = [None] * (size + 1)
+        best[0] = (0, 0)
+        for start, unit_end in zip(edges, edges[1:], strict=False):
+            if (reached := best[start]) is None:
+                continue
+            steps = [(unit_end, _UNKNOWN)]
+            end = unit_end
+            while end <= size and end - start <= _LONGEST and (found := state(word := run[start:end])):
+                if found == _WORD:
+                    cost, kind = self._cost(word)
+                    steps.append((end, cost))
+                    if kind and (inflected := japanese.end_of_inflection(run, end, kind == "stem")) > end:
+                        if self._forms.of(run[start:inflected]).readings:
+                            steps.append((inflected, cost if len(word) > 1 else cost + 1))
+                end += 1
+            for end, cost in steps:
+                total, rival = reached[0] + cost, best[end]
+                if rival is None or total < rival[0]:
+                    best[end] = (total, start)
+        words, end = [], size
+        while end and (step := best[end]):
+            words.append(run[step[1] : end])
+            end = step[1]
+        return words[::-1]
