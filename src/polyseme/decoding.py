@@ -30,10 +30,8 @@ def read_bytes(source: Source, name: str | None = None) -> Iterator[bytes]:
     try:
         with ExitStack() as stack:
             if isinstance(source, str | os.PathLike):
-                path = Path(source)
-                stream = stack.enter_context(
-                    gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
-                )
+                opener = gzip.open if Path(source).suffix.lower() == ".gz" else open
+                stream = stack.enter_context(opener(source, "rb"))
                 read = stream.read1
             else:
                 # `read1` returns what a pipe holds now, where `read` would wait for a full chunk.
@@ -130,5 +128,5 @@ def _encoding(label: str) -> webencodings.Encoding:
         return webencodings.Encoding(label, known.codec_info if known else codecs.lookup(label))
     except (LookupError, ValueError) as error:
         raise OptionError(
-            f"There is no encoding {label!r}. --encoding takes a name such as utf-8, utf-16le or windows-1252."
+            f"There is no encoding {label!r}. --encoding takes a name such as utf-16le or windows-1252."
         ) from error

@@ -1,9 +1,9 @@
-"""What every reader yields, and what every writer is told."""
+"""What every reader yields, and what every writer is given."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from polyseme.document import Passage, Sense
+from polyseme.document import Document, Passage, Sense
 
 
 class Entry(NamedTuple):
@@ -19,3 +19,11 @@ class Style(NamedTuple):
     """How to write a sense's id. None writes the synset's own."""
     top: int = 0
     """How many candidates to show for each word."""
+
+
+Results = Iterable[tuple[Entry, Document]]
+
+
+def encode(text: str) -> bytes:
+    """UTF-8, in which a lone surrogate can only be written as an escape."""
+    return text.encode("utf-8", "backslashreplace")

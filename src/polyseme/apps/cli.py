@@ -1,0 +1,76 @@
+"""The `polyseme` command. Commands import what is heavy inside their functions, to keep `--help` quick."""
+
+import io
+import os
+import signal
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+from polyseme.apps.commands import compare, download, evaluate, lexicon, tag
+from polyseme.errors import OptionError, PolysemeError
+from polyseme.version import __version__
+
+app = typer.Typer(
+    name="polyseme",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+app.command("tag")(tag.tag)
+app.command("eval")(evaluate.evaluate)
+app.command("compare")(compare.compare)
+app.command("download")(download.download)
+app.add_typer(lexicon.app, name="lexicon")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"polyseme {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    """Multilingual word sense disambiguation: text in, a WordNet sense for each word out."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Exiting by an exception lets a half-written output be removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        try:
+            app(prog_name="polyseme")
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except PolysemeError as error:
+        _fail(str(error), 2 if isinstance(error, OptionError) else 1)
+    except OSError as error:
+        # Python flushes standard output again as it exits, and would report the same failure.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        if isinstance(error, BrokenPipeError):
+            sys.exit(1)
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.", 1)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    from polyseme.formats.table import printable
+
+    # A message may quote the input.
+    lines = (line if line.isprintable() else printable(line) for line in message.split("\n"))
+    print("Error: " + "\n".join(lines), file=sys.stderr)
+    sys.exit(status)

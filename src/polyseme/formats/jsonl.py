@@ -1,0 +1,206 @@
+"""JSON Lines: one object for each document, in and out."""
+
+import json
+import math
+import reprlib
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import orjson
+
+from polyseme.decoding import BOM, Source, name_of, read_lines
+from polyseme.document import Candidate, Document, Passage, Sense, Target, Word
+from polyseme.errors import InputError
+from polyseme.formats.entry import Entry, Results, Style, encode
+from polyseme.limits import MAX_DOCUMENT_CHARS, MAX_JSON_DEPTH, document_too_long
+
+_OURS = frozenset({"id", "lang", "text", "signature", "words"})
+_TOO_DEEP = f"the JSON is nested over the limit of {MAX_JSON_DEPTH} deep."
+
+
+def _finite(literal: str) -> float:
+    if math.isinf(number := float(literal)):
+        raise ValueError(f"the number {literal[:20]} is too large")
+    return number
+
+
+# orjson would round integers of over 64 bits, and refuse lone surrogates. Python's own writer puts NaN for a
+# missing value, which is not JSON, so it comes out as null.
+_DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=lambda _: None)
+
+
+def loads(text: str) -> Any:
+    try:
+        return _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"malformed JSON at column {error.colno} ({error.msg}).") from error
+    except ValueError as error:
+        raise InputError(f"unusable JSON ({str(error).partition(':')[0]}).") from error
+    except RecursionError as error:
+        raise InputError(_TOO_DEEP) from error
+
+
+def dumps(value: Any) -> bytes:
+    try:
+        return orjson.dumps(value)
+    except orjson.JSONEncodeError:
+        # A lone surrogate, or an integer of over 64 bits.
+        return encode(json.dumps(value, ensure_ascii=False, separators=(",", ":")))
+
+
+def records(
+    source: Source, encoding: str | None = None, name: str | None = None
+) -> Iterator[tuple[int, Any]]:
+    """The value on each line that isn't blank, with the line's number."""
+    name = name or name_of(source)
+    for number, line in enumerate(read_lines(source, encoding, name), 1):
+        # Files that were joined end to end keep their byte order marks.
+        if line := line.removeprefix(BOM).rstrip():
+            try:
+                yield number, loads(line)
+            except InputError as error:
+                raise InputError(
+                    f"{name}, line {number}: {error} JSON Lines has one whole object on each line."
+                ) from error
+
+
+def entries(source: Source, encoding: str | None = None, name: str | None = None) -> Iterator[Entry]:
+    name = name or name_of(source)
+    for number, record in records(source, encoding, name):
+        try:
+            yield Entry(from_record(record), number)
+        except InputError as error:
+            raise InputError(f"{name}, line {number}: {error}") from error
+
+
+def from_record(record: Any) -> Passage:
+    """Check a parsed object. `targets` also passes through, so that a result can be tagged again alike."""
+    if not isinstance(record, dict):
+        raise InputError(f'expected an object such as {{"text": "..."}}, found {_shown(record)}.')
+    if "text" not in record:
+        raise InputError(f'the object has no "text". Its fields are {_shown(list(record))}.')
+    text, targets = record["text"], record.get("targets")
+    if not isinstance(text, str):
+        raise InputError(f'"text" must be a string, not {_shown(text)}.')
+    if len(text) > MAX_DOCUMENT_CHARS:
+        raise document_too_long('"text"')
+    extra = {field: value for field, value in record.items() if field not in _OURS}
+    _check_depth([record.get("id"), *extra.values()])
+    if targets is not None:
+        if not isinstance(targets, list):
+            raise InputError(f'"targets" must be a list, not {_shown(targets)}.')
+        targets = tuple(map(_target, targets))
+    return Passage(text, record.get("id"), _string(record, "lang"), targets, extra=extra)
+
+
+def _check_depth(level: list[Any]) -> None:
+    for _ in range(MAX_JSON_DEPTH):
+        nested = [value.values() if isinstance(value, dict) else value for value in level if _nests(value)]
+        if not nested:
+            return
+        level = [value for values in nested for value in values]
+    raise InputError(_TOO_DEEP)
+
+
+def _nests(value: Any) -> bool:
+    return isinstance(value, dict | list)
+
+
+def _target(fields: Any) -> Target:
+    if not isinstance(fields, dict):
+        raise InputError(f'a target must be an object with "start" and "end", not {_shown(fields)}.')
+    target_id = fields.get("id")
+    return Target(
+        _offset(fields, "start"),
+        _offset(fields, "end"),
+        _string(fields, "lemma"),
+        _string(fields, "pos"),
+        _string(fields, "synset"),
+        str(target_id) if type(target_id) is int else _string(fields, "id"),
+    )
+
+
+def _offset(fields: dict[str, Any], name: str) -> int:
+    value = fields.get(name)
+    # Data frames write whole numbers as 4.0 once a column has a gap.
+    if type(value) is int or (type(value) is float and value.is_integer()):
+        return int(value)
+    raise InputError(f'a target\'s "{name}" must be a whole number, not {_shown(value)}.')
+
+
+def _string(fields: dict[str, Any], name: str) -> str | None:
+    value = fields.get(name)
+    if value is not None and not isinstance(value, str):
+        raise InputError(f'"{name}" must be a string, not {_shown(value)}.')
+    return (value or "").strip() or None
+
+
+def _shown(value: Any) -> str:
+    return "null" if value is None else reprlib.repr(value)
+
+
+def to_record(
+    document: Document, top: int = 0, spell: Callable[[Sense], str] | None = None
+) -> dict[str, Any]:
+    """With `top`, words list that many candidates. With `spell`, each sense also has an `answer`."""
+    record = {"id": document.id, "lang": document.lang, "text": document.text}
+    record.update((field, value) for field, value in document.extra.items() if field not in _OURS)
+    record["signature"] = document.signature
+    record["words"] = [_word(word, top, spell) for word in document.words]
+    return record
+
+
+def _word(word: Word, top: int, spell: Callable[[Sense], str] | None) -> dict[str, Any]:
+    text, start, end, lemma, pos, sense, score, source, candidates, spans, target, translations = word
+    record: dict[str, Any] = {
+        "text": text,
+        "start": start,
+        "end": end,
+        "lemma": lemma,
+        "pos": pos,
+        "synset": None,
+        "score": score,
+        "source": source,
+    }
+    if sense:
+        record["synset"], record["ili"], record["definition"], record["supersense"], key = sense
+        if key:
+            record["sensekey"] = key
+        if spell:
+            record["answer"] = spell(sense)
+        if candidates and candidates[0].guessed:
+            record["guessed"] = True
+    if target is not None:
+        record["id"] = target
+    if spans:
+        record["spans"] = [list(span) for span in spans]
+    if translations is not None:
+        record["translations"] = list(translations)
+    if top:
+        record["candidates"] = [_candidate(candidate, spell) for candidate in candidates[:top]]
+    return record
+
+
+def _candidate(candidate: Candidate, spell: Callable[[Sense], str] | None) -> dict[str, Any]:
+    sense, score, lemma, pos, guessed = candidate
+    record: dict[str, Any] = {
+        "synset": sense.id,
+        "score": score,
+        "lemma": lemma,
+        "pos": pos,
+        "ili": sense.ili,
+        "definition": sense.definition,
+        "supersense": sense.supersense,
+    }
+    if sense.sensekey:
+        record["sensekey"] = sense.sensekey
+    if spell:
+        record["answer"] = spell(sense)
+    if guessed:
+        record["guessed"] = True
+    return record
+
+
+def write(results: Results, style: Style) -> Iterator[bytes]:
+    for _, document in results:
+        yield dumps(to_record(document, style.top, style.spell)) + b"\n"
