@@ -5,7 +5,7 @@ import re
 import tomllib
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from hashlib import sha256
 from importlib.resources import files
@@ -18,6 +18,17 @@ from polyseme.errors import DataError
 UNREADABLE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 
+class Stretch(NamedTuple):
+    """A run of whole members of a `.tar.bz2`. Bzip2's blocks are independent, so it can be read alone."""
+
+    first_bit: int
+    end_bit: int
+    """Blocks aren't aligned to bytes."""
+    skip: int
+    """Unpacked bytes before the first member."""
+    size: int
+
+
 class Package(NamedTuple):
     name: str
     pattern: str
@@ -25,6 +36,13 @@ class Package(NamedTuple):
     files: int
     sha256: str
     """The `digest` of those files."""
+    stretches: Sequence[Stretch] = ()
+    """Where the conda archive holds them."""
+
+    def path_of(self, member: str, folder: str = "") -> str | None:
+        """The path inside the package of an archive's member, if it is one that we read."""
+        prefix = f"{folder}/{self.name}/".lstrip("/")
+        return path if member.startswith(prefix) and self.includes(path := member[len(prefix) :]) else None
 
     def includes(self, path: str) -> bool:
         return re.fullmatch(self.pattern, path) is not None
@@ -36,14 +54,19 @@ class Catalogue(NamedTuple):
     packages: Mapping[str, Package]
     zip_url: str
     conda_channel: str
-    conda_subdir: str
-    conda_spec: str
+    conda_file: str
     conda_folder: str
 
     @classmethod
     def shipped(cls) -> "Catalogue":
-        index = tomllib.loads((files("polyseme.lexicon") / "packages.toml").read_text("utf-8"))
-        packages = {name: Package(name, **pins) for name, pins in index.pop("packages").items()}
+        index, stretches = (
+            tomllib.loads((files("polyseme.lexicon") / name).read_text("utf-8"))
+            for name in ("packages.toml", "stretches.toml")
+        )
+        packages = {
+            name: Package(name, stretches=[Stretch(*row) for row in stretches.get(name, ())], **pins)
+            for name, pins in index.pop("packages").items()
+        }
         return cls(packages, **index)
 
 
@@ -74,7 +97,9 @@ class Corpus(Mapping[str, bytes]):
             if sha256(content).hexdigest() != self._hashes[path]:
                 raise ValueError("its checksum differs")
         except UNREADABLE as error:
-            raise DataError(f"{path} in {self.location} changed while in use ({error}). Try again.") from error
+            raise DataError(
+                f"{path} in {self.location} changed while in use ({error}). Try again."
+            ) from error
         return content
 
     def __contains__(self, path: object) -> bool:
@@ -97,6 +122,5 @@ def _readers(package: Package, location: Path) -> Iterable[tuple[str, Callable[[
         # The readers keep the zip open; it closes with the last of them.
         archive = zipfile.ZipFile(location)
         for member in archive.namelist():
-            top, _, path = member.partition("/")
-            if top == package.name and package.includes(path):
-                yield path, partial(archive.read, member)
+            if inside := package.path_of(member):
+                yield inside, partial(archive.read, member)

@@ -1,9 +1,9 @@
-"""`polyseme lexicon`: what the lexicon covers, where it comes from, and what it says about a word or an id."""
+"""`polyseme lexicon`: what the lexicon covers, where it comes from, and what it says of a word or an id."""
 
 import json
 import re
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -55,6 +55,7 @@ def lookup(
 
     store = open_lexicon()
     code = None if lang is None else store.language(lang)
+    lines: Callable[[Record], Iterator[str]]
     if word is None:
         record, lines = _overview(store, code), _overview_lines
     elif ids.find_synset(store, word) < 0 and (entries := _entries(store, word, code)):
