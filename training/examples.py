@@ -1,0 +1,60 @@
+"""Labelled passages as batches, and the dev sets that tuning may use."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme.batch import Batch
+from polyseme.evaluation.scoring import read_key
+from polyseme.formats import raganato
+from polyseme.lexicon.store import Lexicon
+from polyseme.text.analysis import Analyser
+from polyseme.text.inventory import Inventory, read_id_map
+from training.semcor import Labelled
+
+RUNNING_TEXT = ("de", "es", "fr", "it")
+"""XL-WSD's other dev sets are dictionaries' examples, in which every sense is as common as any other."""
+
+
+class Examples(NamedTuple):
+    batch: Batch
+    right: np.ndarray
+    """For each candidate, whether it is a right answer."""
+    size: int
+    """How many targets there are, those without candidates included."""
+
+    def recall(self, scores: np.ndarray, words: np.ndarray | None = None) -> float:
+        """In percent. Senses that tie share the credit, so their order can't leak."""
+        best = scores >= self.batch.top(scores)[self.batch.word] - 1e-12
+        credit = self.batch.total(best & self.right) / self.batch.total(best)
+        return 100 * float(credit.sum() / self.size if words is None else credit[words].mean())
+
+
+def examples(texts: Iterable[Labelled], lexicon: Lexicon, inventory: Inventory | None = None) -> Examples:
+    """The texts are of one language."""
+    texts = list(texts)
+    analyser = Analyser(lexicon, texts[0].passage.lang or "en", inventory)
+    batch = Batch([analyser.analyse(text.passage) for text in texts])
+    right = [
+        slot.target >= 0 and row.synset in texts[document].gold[slot.target]
+        for slot, document in zip(batch.slots, batch.document.tolist(), strict=True)
+        for row in (slot.choices.rows if slot.choices else ())
+    ]
+    return Examples(batch, np.array(right), sum(len(text.gold) for text in texts))
+
+
+def dev_sets(gold: Path, lexicon: Lexicon, languages: Iterable[str] = RUNNING_TEXT) -> Iterator[tuple[str, Examples]]:
+    """Each of XL-WSD's dev sets, with its inventory and with the lexicon's own candidates."""
+    folder = gold / "xl-wsd"
+    id_map = read_id_map(folder / "babelnet2wordnet.tsv", lexicon)
+    for lang in languages:
+        key = read_key(folder / f"dev-{lang}.gold.key.txt")
+        texts = [
+            Labelled(passage, [{id_map[sense] for sense in key[str(target.id)]} for target in passage.targets or ()])
+            for passage in raganato.read(folder / f"dev-{lang}.data.xml")
+        ]
+        inventory = Inventory(folder / "inventories" / f"inventory.{lang}.txt", lexicon, id_map)
+        yield f"{lang} inventory", examples(texts, lexicon, inventory)
+        yield f"{lang} lexicon", examples(texts, lexicon)

@@ -1,0 +1,48 @@
+"""Fits a log-linear fusion by maximum likelihood."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+
+from polyseme.lexicon.columns import rows_of, starts_of
+from polyseme.voices.priors import Signals
+from polyseme.weights import FOLDER
+from training.examples import Examples
+
+
+class Heard(NamedTuple):
+    examples: Examples
+    signals: Signals
+    weight: float | np.ndarray = 1.0
+    """Of each word."""
+
+
+def fit(sets: Iterable[Heard], names: Sequence[str], ridge: float = 2.0) -> dict[str, float]:
+    features, right, sizes, weights = [], [], [], []
+    for (batch, correct, _), signals, weight in sets:
+        words = (batch.total(correct) > 0) & batch.ambiguous
+        kept = words[batch.word]
+        features.append(np.column_stack([signals[name][kept] for name in names]).astype(np.float64))
+        right.append(correct[kept])
+        sizes.append(np.diff(batch.word_starts)[words])
+        weights.append(np.broadcast_to(weight, len(batch))[words])
+    table, correct, weight = np.concatenate(features), np.concatenate(right), np.concatenate(weights)
+    starts = starts_of(np.concatenate(sizes))
+    word = rows_of(starts)
+
+    def loss(theta: np.ndarray) -> tuple[float, np.ndarray]:
+        logits = table @ theta
+        odds = np.exp(logits - np.maximum.reduceat(logits, starts[:-1])[word])
+        total, good = np.bincount(word, odds), np.bincount(word, odds * correct) + 1e-300
+        slope = weight[word] * odds * (1 / total[word] - correct / good[word])
+        return weight @ np.log(total / good) + ridge * theta @ theta, slope @ table + 2 * ridge * theta
+
+    theta = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", options={"ftol": 1e-7}).x
+    return dict(zip(names, theta.round(3).tolist(), strict=True))
+
+
+def ship(name: str, parameters: dict[str, Any]) -> None:
+    (FOLDER / f"{name}.json").write_text(json.dumps(parameters, indent=1) + "\n")
