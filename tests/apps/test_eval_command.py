@@ -45,6 +45,8 @@ def test_foreign_gold_needs_a_map():
     Path("map").write_text("bn:00000001n\twn:02084071n\n")
     with pytest.raises(InputError, match="--id-map"):
         run("eval answers --gold gold")
+    with pytest.raises(InputError, match="--id-map"):
+        run("eval toy.data.xml --gold gold --method frequent")
     assert json.loads(run("eval answers --gold gold --id-map map --json"))["f1"] == 100
 
 

@@ -97,6 +97,14 @@ def test_output_to_a_named_pipe(tmp_path):
         assert reader.read() == "1.0-3 02084071-n\n"
 
 
+def test_output_to_a_descriptor_shares_its_place_in_the_file(tmp_path):
+    with (tmp_path / "log").open("wb", buffering=0) as log:
+        log.write(b"before\n")
+        tag("dog", "--format", "key", "--output", f"/dev/fd/{log.fileno()}")
+        log.write(b"after\n")
+    assert (tmp_path / "log").read_text() == "before\n1.0-3 02084071-n\nafter\n"
+
+
 @pytest.mark.parametrize("option", ["--input", "--inventory", "--id-map"])
 def test_an_input_is_never_overwritten(tmp_path, option):
     (source := tmp_path / "a.txt").write_text("dog")

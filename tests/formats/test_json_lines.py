@@ -29,7 +29,7 @@ def test_our_own_output_reads_back(text, id, value):
 
 def test_targets():
     [passage] = read(
-        b'{"text": "a bank", "lang": "", "targets": [{"start": 2.0, "end": 6, "id": 7, "pos": NaN}]}'
+        b'{"text": "a bank", "lang": "", "targets": [{"start": 2.0, "end": "6", "id": 7, "pos": NaN}]}'
     )
     assert (passage.lang, passage.targets) == (None, (Target(2, 6, id="7"),))
 

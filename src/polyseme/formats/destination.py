@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import re
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,8 +12,10 @@ from pathlib import Path
 from polyseme.errors import OptionError
 from polyseme.files import replacing
 
-# `/dev/stdout` can lead to a regular file that the shell has open, which must not be swapped under it.
-_DESCRIPTORS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
+# `/dev/stdout` can lead to a regular file that the shell has open. Replacing that, or opening it again at
+# another offset, would lose what other programs write to it.
+_DESCRIPTORS = {"/dev/stdout": 1, "/dev/stderr": 2}
+_NUMBERED = re.compile(r"/(?:dev|proc/self)/fd/([0-9]{1,9})")
 
 
 def refuse_overwriting(output: Path | int, inputs: Iterable[Path | int]) -> None:
@@ -35,11 +38,15 @@ def _regular(file: Path | int) -> os.stat_result | None:
 @contextmanager
 def open_output(path: Path) -> Iterator[BufferedIOBase]:
     """A file is replaced when the block succeeds; a pipe or a device is written as it goes."""
+    numbered = _NUMBERED.fullmatch(str(path))
+    descriptor = int(numbered[1]) if numbered else _DESCRIPTORS.get(str(path))
     with ExitStack() as stack:
         stream: BufferedIOBase
         try:
-            if path.absolute().parent in _DESCRIPTORS or (path.exists() and not path.is_file()):
-                stream = stack.enter_context(path.open("ab"))
+            if descriptor is not None:
+                stream = stack.enter_context(os.fdopen(descriptor, "wb", closefd=False))
+            elif path.exists() and not path.is_file():
+                stream = stack.enter_context(path.open("wb"))
             else:
                 if path.exists():
                     path.open("r+b").close()  # renaming alone would get past a read-only file's protection

@@ -122,7 +122,9 @@ def _target(fields: Any) -> Target:
 
 def _offset(fields: dict[str, Any], name: str) -> int:
     value = fields.get(name)
-    # Data frames write whole numbers as 4.0 once a column has a gap.
+    # Data frames write whole numbers as 4.0 once a column has a gap, and converters from CSV as "4".
+    if isinstance(value, str) and value.isdecimal() and len(value) < 20:
+        return int(value)
     if type(value) is int or (type(value) is float and value.is_integer()):
         return int(value)
     raise InputError(f'a target\'s "{name}" must be a whole number, not {_shown(value)}.')

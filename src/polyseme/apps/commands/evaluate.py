@@ -49,6 +49,7 @@ def evaluate(
     else:
         tagger = settings.tagger()
         reference = Gold(gold, key, tagger.synset_id)
+        reference.require_wordnet()
         answers = answers_of(document for _, document in source.results(tagger, entries))
     report = evaluation(reference.key, reference.align(answers.key, file), samples, settings.seed)
     report["signature"] = " ".join(answers.signatures) or None

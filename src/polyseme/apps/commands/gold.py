@@ -43,6 +43,12 @@ class Gold:
         self._path, self._synset_id = path, synset_id
         self._respelled = respell(key, synset_id)
         self.key = self._respelled.key
+        self._noted: set[Path] = set()
+
+    def require_wordnet(self) -> None:
+        """Fail before a long run, whose answers will all be WordNet's."""
+        if not self._respelled.known:
+            raise _foreign(self._path, self._respelled.unknown[0])
 
     def align(self, answers: Key, name: Path) -> Key:
         kept = {instance: senses for instance, senses in answers.items() if instance in self.key}
@@ -55,17 +61,22 @@ class Gold:
         gold, system = self._respelled, respell(kept, self._synset_id)
         for one, other, path in ((gold, system, self._path), (system, gold, name)):
             if one.unknown and not one.known and other.known and not set(one.unknown) & set(other.unknown):
-                raise InputError(
-                    f"The senses in {path}, such as {one.unknown[0]!r}, are not WordNet 3.0's. "
-                    "Give a map from them to WordNet with --id-map."
-                )
-            if one.unknown and one.known:
+                raise _foreign(path, one.unknown[0])
+            if one.unknown and one.known and path not in self._noted:
+                self._noted.add(path)
                 print(
                     f"Note: WordNet 3.0 lacks {len(one.unknown):,} of the senses in {path}, such as "
                     f"{one.unknown[0]!r}. They are compared as they are spelled.",
                     file=sys.stderr,
                 )
         return system.key
+
+
+def _foreign(path: Path, sense: str) -> InputError:
+    return InputError(
+        f"The senses in {path}, such as {sense!r}, are not WordNet 3.0's. "
+        "Give a map from them to WordNet with --id-map."
+    )
 
 
 def print_rows(rows: Iterable[Sequence[str]]) -> None:
