@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 import regex
 
@@ -11,11 +12,14 @@ from polyseme.lexicon.store import POS, Lexicon
 from polyseme.text.forms import Form, Forms, Item
 from polyseme.text.grammar import grammar_of
 from polyseme.text.mention import FUNCTION_WORD, NAME, NUMBER, UNKNOWN_WORD, URL, Match, Mention, Reading
+from polyseme.text.morphology import restricted
 from polyseme.text.multiwords import Multiwords
 from polyseme.text.splitting import LONGEST_SENTENCE, LONGEST_WORD, UNSPACED, sentence_ends, word_pattern
 from polyseme.text.tables import Tables, without_accents
 from polyseme.text.unspaced import Segmenter
 from polyseme.text.verdicts import Verdicts
+
+T = TypeVar("T")
 
 _UNSPACED = regex.compile(UNSPACED)
 _OPEN = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
@@ -67,9 +71,9 @@ class Finder:
         allowed = "v" if pos == "AUX" else _OPEN.get(pos or "", POS)
         written = text[start:end]
         readings = self._of_lemma(lemma, allowed) if lemma else ()
-        readings = readings or _restricted(self._of_span(written), allowed)
+        readings = readings or restricted(self._of_span(written), allowed)
         if lemma and not readings:
-            readings = _restricted(self._of_span(lemma), allowed)
+            readings = restricted(self._of_span(lemma), allowed)
         if not readings:
             reason = self._forms.of(written).reason if written else ""
             reason = reason if reason in (URL, NUMBER) else UNKNOWN_WORD
@@ -171,7 +175,7 @@ class Finder:
         return readings or self._whole(written.replace("_", " ")).readings
 
 
-def _capped(words: list) -> Iterator[list]:
+def _capped(words: list[T]) -> Iterator[list[T]]:
     return (words[start : start + LONGEST_SENTENCE] for start in range(0, len(words), LONGEST_SENTENCE))
 
 
@@ -181,16 +185,11 @@ def _is_word(text: str, token: Token) -> bool:
     return token.pos not in _NO_WORD and any(map(str.isalnum, text[token.start : token.end]))
 
 
-def _restricted(readings: Sequence[Reading], allowed: str) -> tuple[Reading, ...]:
-    narrowed = (each._replace(pos="".join(pos for pos in each.pos if pos in allowed)) for each in readings)
-    return tuple(reading for reading in narrowed if reading.pos)
-
-
 def _fitting(word: Mention) -> Sequence[Mention]:
     """A multiword, or its parts where the caller's tags rule it out: a verb needs a verb, a noun a noun."""
     tags = {part.pos for part in word.parts}
     if not tags or None in tags or not word.readings:
         return [word]
     allowed = "ar" + "v" * (word.parts[0].pos in ("VERB", "PRON")) + "n" * bool(tags & {"NOUN", "PROPN"})
-    readings = _restricted(word.readings, allowed)
+    readings = restricted(word.readings, allowed)
     return [word._replace(readings=readings)] if readings else word.parts

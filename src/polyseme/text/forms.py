@@ -7,7 +7,7 @@ from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import POS, Lexicon
 from polyseme.text.grammar import Grammar
 from polyseme.text.mention import FUNCTION_WORD, NUMBER, UNKNOWN_WORD, URL, Match, Reading
-from polyseme.text.morphology import Morphology
+from polyseme.text.morphology import Morphology, restricted
 from polyseme.text.splitting import ADDRESS, LONGEST_WORD
 from polyseme.text.tables import Tables
 
@@ -68,10 +68,10 @@ class Forms:
         key = fold(written, grammar.lang)
         if (standard := morphology.standard(key)) in grammar.function or standard in grammar.doubtful:
             key = standard
-        if not written.isalpha():
+        if not written.isalpha() or (key.isnumeric() and key not in self._tables.beginnings):
             if ADDRESS.fullmatch(written):
                 return Form(key, written, reason=URL)
-            if not any(map(str.isalpha, written)):
+            if key.isnumeric() or not any(map(str.isalpha, written)):
                 reason = NUMBER if any(map(str.isnumeric, written)) else UNKNOWN_WORD
                 return Form(key, written, reason=reason, keys=(key,), followers=self.followers(key))
 
@@ -108,6 +108,10 @@ class Forms:
                 readings = morphology.guessed(key)
                 loose = [self._lexicon.word_key(each.word) for each in readings if each.match == Match.LOOSE]
                 form.keys = tuple(dict.fromkeys([*form.keys, *loose]))
+            if grammar.capital_nouns and not form.capital:
+                # Text typed without capitals still gets the nouns that it spells out.
+                sure = tuple(each for each in readings if each.match < Match.LOOSE)
+                readings = restricted(readings, "var") or sure
             if readings:
                 form.lemma = self.lemma(readings[0], form.capital and grammar.capital_nouns)
                 form.proper = form.capital and self.is_proper(readings)

@@ -68,7 +68,7 @@ def grammar_of(lang: str, stopwords: Iterable[str] = ()) -> Grammar:
         determiners,
         doubtful,
         words("auxiliaries"),
-        words("titles"),
+        frozenset(title + stop for title in words("titles") for stop in ("", ".")),
         words("particles"),
         tuple(sorted(words("reflexives"))),
         words("bound"),

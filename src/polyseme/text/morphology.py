@@ -85,12 +85,22 @@ class Morphology:
         """The readings of `key` as it stands, and as an inflection of `lemmas`."""
         exact = self.known([(key, POS)], Match.EXACT)
         readings = exact + self.known((pair for pair in lemmas if pair[0] != key), Match.INFLECTED)
+        if self._grammar.lang == "ar" and not exact:
+            # Without vowel marks most forms have several analyses, and the dictionary lists one.
+            words = {reading.word for reading in readings}
+            stripped = self.known(self._without_affixes(key), Match.INFLECTED)
+            readings = (*(each for each in stripped if each.word not in words), *readings)
         return tuple(sorted(readings, key=self._count, reverse=True)) if len(readings) > 1 else readings
 
     def guessed(self, key: str) -> tuple[Reading, ...]:
         """For a word with no regular reading: the first means that finds any, safest first."""
-        for means in (self._respelled, self._without_affixes, self._by_analogy):
-            if readings := self.known(means(key), Match.LOOSE):
+        # A word in its own right is no misspelling of another: `fordern` is not `fördern`.
+        real = self._tables.is_other_word(key)
+        means = (
+            [self._without_affixes] if real else [self._respelled, self._without_affixes, self._guesses.undo]
+        )
+        for lemmas in means:
+            if readings := self.known(lemmas(key), Match.LOOSE):
                 return readings[:_MOST_GUESSES]
         return self._head(key)
 
@@ -154,9 +164,6 @@ class Morphology:
                 length = len(stem)
                 yield from lemmas
 
-    def _by_analogy(self, key: str) -> Lemmas:
-        return self._guesses.undo(key)
-
     def _head(self, key: str) -> tuple[Reading, ...]:
         """The longest ending that is a word, where what comes before it is made of words too."""
         if self._grammar.links:
@@ -183,6 +190,12 @@ class Morphology:
                     return True
         cuts = range(_SHORTEST_GUESS, len(front) - _SHORTEST_MODIFIER) if depth > 1 else ()
         return any(self._modifies(front[cut:], 1) and self._modifies(front[:cut], 1) for cut in cuts)
+
+
+def restricted(readings: Iterable[Reading], allowed: str) -> tuple[Reading, ...]:
+    """The readings as far as they have one of these parts of speech."""
+    narrowed = (Reading(word, _both(pos, allowed), match) for word, pos, match in readings)
+    return tuple(reading for reading in narrowed if reading.pos)
 
 
 def _both(first: str, second: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import POS, Lexicon
 from polyseme.text.forms import Forms, Item
 from polyseme.text.grammar import Grammar
@@ -35,10 +36,10 @@ class Multiwords:
             start, _, following = items[index + 1]
             if index < free or (form.followers.isdisjoint(following.keys) and text[end:start] not in HYPHENS):
                 continue
-            if found := self.longest(text, items, words, index):
-                free = index + len(found.parts)
+            if found := self._longest(text, items, words, index):
+                free, multiword = found
                 joined |= dict.fromkeys(range(index, free))
-                joined[index] = found
+                joined[index] = multiword
         if particles := self._grammar.particles:
             for index, (_, _, form) in enumerate(items):
                 if form.key in particles and index not in joined:
@@ -47,11 +48,14 @@ class Multiwords:
             return words
         return [mention for index, word in enumerate(words) if (mention := joined.get(index, word))]
 
-    def longest(self, text: str, items: Sequence[Item], words: list[Mention], first: int) -> Mention | None:
-        """The longest unbroken multiword that starts at an item."""
+    def _longest(
+        self, text: str, items: Sequence[Item], words: list[Mention], first: int
+    ) -> tuple[int, Mention] | None:
+        """The longest unbroken multiword that starts at an item, after the index at which it ends."""
         form = items[first][2]
         starts, written = list(form.keys), form.key
-        tight, best = True, None
+        tight = True
+        best: tuple[int, tuple[Reading, ...]] | None = None
         for last in range(first + 1, len(items)):
             gap = text[items[last - 1][1] : items[last][0]]
             if gap.strip() and gap not in HYPHENS:
@@ -66,10 +70,12 @@ class Multiwords:
             if not readings and gap in HYPHENS and last == first + 1:
                 # `co-operation` is filed as `cooperation`.
                 closed = written.replace(" ", "")
-                if words[first].reason or "'" not in closed and form.reason != FUNCTION_WORD:
+                if form.reason != FUNCTION_WORD:
                     morphology = self._forms.morphology
                     readings = morphology.regular(closed, morphology.lemmas(closed))
-            if readings:
+            if any(key in self._grammar.function for key, exact in lemmas if exact):
+                best = last, ()
+            elif readings:
                 best = last, readings
             if not starts:
                 break
@@ -77,10 +83,11 @@ class Multiwords:
             return None
         last, readings = best
         parts = tuple(words[first : last + 1])
-        lemma = self._lemma(readings[0], items[first][2].capital)
-        whole = text[parts[0].start : parts[-1].end]
-        reason = FUNCTION_WORD if whole.lower().replace("’", "'") in self._grammar.function else ""
-        return Mention(parts[0].start, parts[-1].end, lemma, () if reason else readings, reason, (), parts)
+        start, end = parts[0].start, parts[-1].end
+        if not readings:
+            return last + 1, Mention(start, end, fold(text[start:end], self._grammar.lang), (), FUNCTION_WORD)
+        lemma = self._lemma(readings[0], first > 0 and items[first][2].capital)
+        return last + 1, Mention(start, end, lemma, readings, "", (), parts)
 
     def _readings(
         self, lemmas: list[tuple[str, bool]], items: Sequence[Item], words: list[Mention], tight: bool

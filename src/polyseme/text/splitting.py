@@ -32,7 +32,7 @@ def word_pattern(grammar: Grammar) -> regex.Pattern[str]:
     run = rf"{letter}{inner}*+"
     clitic = r"['’ʼ](?i:s|re|ve|ll|d|m)\b"
     word = {
-        "elision": rf"{run}(?:['’ʼ](?=\p{{L}}))?",
+        "elision": rf"{run}(?:['’ʼ](?=\p{{L}})|(?<=\b\p{{L}}|qu|ll)['’ʼ](?= \p{{L}}))?",
         "clitic": rf"{run}(?:(?!{clitic})['’ʼ]{run}){{0,3}}|(?<=[\p{{L}}\p{{N}}.]){clitic}",
         "": rf"{run}(?:['’ʼ]{run}){{0,3}}",
     }[grammar.apostrophe]

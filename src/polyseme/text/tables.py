@@ -2,10 +2,13 @@
 
 import gzip
 import unicodedata
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from importlib.resources import files
 from os.path import commonprefix
+from zlib import crc32
 
 import numpy as np
 import xxhash
@@ -19,7 +22,7 @@ from polyseme.text import japanese
 from polyseme.text.grammar import Grammar, Rule
 from polyseme.text.splitting import word_pattern
 
-VERSION = 2
+VERSION = 3
 _SEPARATOR = "\t"
 _RULE_SAMPLE = 200_000
 _RULE_COUNT = 1500
@@ -76,6 +79,13 @@ class Tables:
         """For `str.translate`: the simplified form of each traditional Chinese character."""
         self.guesses = tuple(Rule(affix, replacement, POS) for affix, replacement in meta["guesses"])
         """The commonest inflections in the dictionary, for the forms that it lacks."""
+        self._others = arrays["others"].data
+
+    def is_other_word(self, key: str) -> bool:
+        """Whether the dictionary has this form under a lemma that the lexicon lacks."""
+        code = _hash(key)
+        slot = bisect_left(self._others, code)
+        return slot < len(self._others) and self._others[slot] == code
 
 
 def without_accents(key: str) -> str:
@@ -96,7 +106,8 @@ def _closed(grammar: Grammar) -> frozenset[str]:
 def _compile(lexicon: Lexicon, grammar: Grammar) -> Bundle:
     with progress(f"Compiling the word forms of {grammar.lang!r}"):
         words = {key: word for word, key in lexicon.words(grammar.lang)}
-        phrases = _phrases(words, word_pattern(grammar).findall)
+        phrases = _phrases(sorted({*words, *grammar.function}), word_pattern(grammar).findall)
+        others: list[int] = []
         if grammar.lang == "ja":
             forms = [
                 (stem, key)
@@ -104,7 +115,8 @@ def _compile(lexicon: Lexicon, grammar: Grammar) -> Bundle:
                 for stem in japanese.stems(key, parts_of_speech(lexicon, word))
             ]
         else:
-            forms = _inflections(grammar, {*words, *_closed(grammar), *(p for _, ps in phrases for p in ps)})
+            wanted = {*words, *_closed(grammar), *(part for _, parts in phrases for part in parts)}
+            forms, others = _inflections(grammar, wanted)
         whole = [*words, *_closed(grammar), *(form for form, _ in forms)] if grammar.segmenter else []
         plain = ((without_accents(key), key) for key in words if not key.isascii())
         steps = ((" ".join(parts[:i]), parts[i]) for _, parts in phrases for i in range(1, len(parts)))
@@ -114,6 +126,7 @@ def _compile(lexicon: Lexicon, grammar: Grammar) -> Bundle:
             | Table.pack("followers", steps)
             | Table.pack("phrases", ((" ".join(parts), key) for key, parts in phrases))
             | Table.pack("beginnings", _beginnings(whole))
+            | {"others": np.unique(np.array(others, np.uint32))}
         )
         guesses = [] if grammar.segmenter else _commonest_endings(forms)
         simplified = _simplified() if grammar.lang == "zh" else ("", "")
@@ -138,22 +151,32 @@ def _beginnings(keys: list[str]) -> Iterable[tuple[str, str]]:
     return (marks | dict.fromkeys(sorted(keys), "word")).items()
 
 
-def _inflections(grammar: Grammar, wanted: set[str]) -> list[tuple[str, str]]:
-    from simplemma.strategies.dictionaries.dictionary_factory import (
-        SUPPORTED_LANGUAGES,
-        DefaultDictionaryFactory,
-    )
+def _inflections(grammar: Grammar, wanted: set[str]) -> tuple[list[tuple[str, str]], list[int]]:
+    """The forms of the wanted lemmas, and a hash of each other form in simplemma's dictionary."""
+    from simplemma.strategies.dictionaries import dictionary_factory
 
-    if grammar.dictionary not in SUPPORTED_LANGUAGES:
-        return []
-    folded: dict[str, str] = {}
-    forms = []
-    for form, lemma in DefaultDictionaryFactory(0).get_dictionary(grammar.dictionary).items():
-        if (key := folded.get(lemma)) is None:
-            key = folded[lemma] = fold(lemma, grammar.lang)
-        if key in wanted and (form := fold(form, grammar.lang)) != key:
-            forms.append((form, key))
-    return forms
+    if grammar.dictionary not in dictionary_factory.SUPPORTED_LANGUAGES:
+        return [], []
+    dictionary = dictionary_factory.DefaultDictionaryFactory(0).get_dictionary(grammar.dictionary)
+
+    @cache
+    def keys(lemma: str) -> list[str]:
+        # A lemma may itself be inflected: `approuvées` leads to `approuvé`, and that to `approuver`.
+        first, second = fold(lemma, grammar.lang), fold(dictionary.get(lemma, lemma), grammar.lang)
+        return [key for key in dict.fromkeys((first, second)) if key in wanted]
+
+    forms, others = [], []
+    for written, lemma in dictionary.items():
+        form = fold(written, grammar.lang)
+        if lemmas := keys(lemma):
+            forms += [(form, key) for key in lemmas if key != form]
+        else:
+            others.append(_hash(form))
+    return forms, others
+
+
+def _hash(form: str) -> int:
+    return crc32(form.encode("utf-8", "surrogatepass"))
 
 
 def _commonest_endings(forms: list[tuple[str, str]]) -> list[tuple[str, str]]:

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, groupby, pairwise
 
 import regex
 
 from polyseme.lexicon.spelling import fold
 from polyseme.text import japanese
-from polyseme.text.forms import Forms, Item
+from polyseme.text.forms import Form, Forms, Item
 from polyseme.text.grammar import Grammar
-from polyseme.text.mention import FUNCTION_WORD
+from polyseme.text.mention import FUNCTION_WORD, UNKNOWN_WORD
 from polyseme.text.tables import Tables
 
 _NOTHING, _BEGINNING, _WORD = range(3)
@@ -63,10 +63,14 @@ class Segmenter:
         for cut in reversed(list(accumulate(map(len, _UNIT.findall(word))))[:-1]):
             halves = word[:cut], word[cut:]
             if all(self._state(half) == _WORD for half in halves) and (
-                len(word) > 2 or any(self._forms.of(half).reason == FUNCTION_WORD for half in halves)
+                len(word) > 2 or self._is_phrase(*map(self._forms.of, halves))
             ):
                 return halves
         return (word,)
+
+    @staticmethod
+    def _is_phrase(first: Form, second: Form) -> bool:
+        return FUNCTION_WORD in (first.reason, second.reason) or ("v" in first.pos and "n" in second.pos)
 
     def _cost_of(self, word: str) -> tuple[int, str]:
         """A known word's cost, and whether it is a "stem" or a "noun" that can become a verb."""
@@ -85,7 +89,7 @@ class Segmenter:
         edges = [0, *accumulate(map(len, _UNIT.findall(run)))]
         best: list[tuple[int, int] | None] = [None] * (size + 1)
         best[0] = (0, 0)
-        for start, unit_end in zip(edges, edges[1:], strict=False):
+        for start, unit_end in pairwise(edges):
             if (reached := best[start]) is None:
                 continue
             steps = [(unit_end, _UNKNOWN)]
@@ -106,4 +110,11 @@ class Segmenter:
         while end and (step := best[end]):
             words.append(run[step[1] : end])
             end = step[1]
-        return words[::-1]
+        return self._merge_unknown(words[::-1])
+
+    def _merge_unknown(self, words: list[str]) -> list[str]:
+        """Unknown characters in a row are one unknown word."""
+        merged: list[str] = []
+        for unknown, group in groupby(words, lambda word: self._forms.of(word).reason == UNKNOWN_WORD):
+            merged += ["".join(group)] if unknown else group
+        return merged

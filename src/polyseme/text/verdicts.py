@@ -6,10 +6,15 @@ from polyseme.lexicon.store import Lexicon
 from polyseme.text.forms import Form, Item
 from polyseme.text.grammar import Grammar
 from polyseme.text.mention import FUNCTION_WORD, NAME, UNKNOWN_WORD, Match, Mention
+from polyseme.text.morphology import restricted
 
 HYPHENS = ("-", "‐", "‑")
 _OPENERS = frozenset(':"“„«‘([—–•')
 _SUBJECTS = frozenset(["i", "you", "he", "she", "we", "they", "not", "n't"])
+_OWN_PARTICIPLES = frozenset(
+    ["become", "come", "overcome", "run", "put", "set", "cut", "hit", "let", "shut", "hurt", "read", "spread"]
+)
+_LONGEST_NAME = 6
 _REACH = 3
 _CLAUSE_REACH = 15
 
@@ -60,9 +65,9 @@ class Verdicts:
                     reason = ""
         elif reason == FUNCTION_WORD:
             modifies = index + 1 < len(items) and not items[index + 1][2].reason and "a" in form.pos
-            if announced and "n" in form.pos and not modifies:
-                reason = ""
-            elif form.capital and index and cased and not gap.strip() and self._is_proper(form):
+            if (announced and "n" in form.pos and not modifies) or (
+                form.capital and index and cased and not gap.strip() and self._is_proper(form)
+            ):
                 reason = ""
         elif form.key in grammar.bound and text[end : end + 1] in HYPHENS:
             readings, reason = (), FUNCTION_WORD
@@ -70,7 +75,7 @@ class Verdicts:
             reason = reason and NAME
         elif len(form.key) == 1 and form.key.isascii() and not announced:
             reason = NAME if form.capital else UNKNOWN_WORD
-        elif before and form.capital and before.key in grammar.titles and gap.strip() in ("", "."):
+        elif form.capital and gap.strip() in ("", ".") and self._follows_title(items, index):
             if form.key not in grammar.titles:
                 reason, lemma = NAME, text[start:end]
         elif (
@@ -81,7 +86,16 @@ class Verdicts:
             and self._names(items, earlier, gap)
         ):
             reason, lemma = NAME, text[start:end]
+        elif before and form.capital and cased and grammar.capital_nouns and _OPENERS.isdisjoint(gap):
+            readings = restricted(readings, "n") or readings
         return Mention(start, end, lemma, readings, reason)
+
+    def _follows_title(self, items: Sequence[Item], index: int) -> bool:
+        grammar = self._grammar
+        if not index or items[index - 1][2].key not in grammar.titles:
+            return False
+        # In `der Frau Blumen schenken` it is a common noun.
+        return not (grammar.capital_nouns and index > 1 and items[index - 2][2].key in grammar.determiners)
 
     def _is_proper(self, form: Form) -> bool:
         lexicon = self._lexicon
@@ -94,7 +108,7 @@ class Verdicts:
         form = items[index][2]
         if self._grammar.capital_nouns:
             return False
-        if not form.readings or form.readings[0].match >= Match.LOOSE and not form.proper:
+        if not form.readings or (form.readings[0].match >= Match.LOOSE and not form.proper):
             return True
         # `the Security Council` is made of common nouns, and `Anna Baker` is not.
         first = index
@@ -103,7 +117,9 @@ class Verdicts:
         if first and items[first - 1][2].key in self._grammar.determiners:
             return False
         surname = earlier[-1].reason == NAME and not gap.strip()
-        return surname or not form.proper
+        # The common words that double as names are short and uninflected, unlike `Parliament` or `Members`.
+        namelike = len(form.key) <= _LONGEST_NAME and form.readings[0].match == Match.EXACT
+        return (surname and not form.proper) or (namelike and (surname or not form.proper))
 
     def _governs_verb(self, text: str, items: Sequence[Item], index: int) -> bool:
         grammar = self._grammar
@@ -129,8 +145,7 @@ class Verdicts:
         if self._grammar.lang == "en" and form.key.endswith("s"):
             return False
         inflected = any("v" in each.pos and each.match != Match.EXACT for each in form.readings)
-        # `come`, `put` and `set` are their own participles.
-        return inflected or (form.pos.strip("n") == "v" and form.key.endswith(("come", "t", "run")))
+        return inflected or (self._grammar.lang == "en" and form.key in _OWN_PARTICIPLES)
 
     def _clause_ends_in_verb(self, text: str, items: Sequence[Item], index: int) -> bool:
         last = index
