@@ -35,7 +35,9 @@ def source_qualities(lexicon: Lexicon, held_out: Examples, scores: np.ndarray) -
 
     bounds = [(0.5, 4)] + [(LOWEST_QUALITY, 1)] * len(names)
     theta = minimize(loss, np.full(len(bounds), 0.7), bounds=bounds, options={"maxiter": 30}).x
-    return {name: round(q, 2) for name, q, used in zip(names, theta[1:], parts.any(axis=0), strict=True) if used}
+    return {
+        name: round(q, 2) for name, q, used in zip(names, theta[1:], parts.any(axis=0), strict=True) if used
+    }
 
 
 def tune(semcor: SemCor) -> None:
@@ -50,10 +52,14 @@ def tune(semcor: SemCor) -> None:
         scores = Mixture(lexicon, voice, None, True, quality)(batch)
         recalls = {}
         for threshold in np.arange(0, 1, 0.05).round(2).tolist():
-            choose = Chooser(lambda batch: chance(batch, 0), "threshold", threshold, frequent, pool_input=False)
+            choose = Chooser(
+                lambda batch: chance(batch, 0), "threshold", threshold, frequent, pool_input=False
+            )
             best = choose(batch, scores).order[batch.word_starts[:-1]]
             recalls[threshold] = 100 * held_out.right[best].sum() / held_out.size
         threshold = max(recalls, key=lambda threshold: recalls[threshold])
-        print(f"{name}: {held_out.recall(scores):.1f} alone, {recalls[threshold]:.1f} with threshold {threshold}")
+        print(
+            f"{name}: {held_out.recall(scores):.1f} alone, {recalls[threshold]:.1f} with threshold {threshold}"
+        )
         tuned[name] = {"depth": 3, "direction": "directed", "threshold": threshold}
     ship("paths", tuned)

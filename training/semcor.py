@@ -97,7 +97,9 @@ def labelled(text: semcor.TaggedText, lexicon: Lexicon) -> Labelled:
                 gold.append(synsets)
             tokens.append(Token(start, len(written), lemma, pos))
         sentences.append(tuple(tokens))
-    return Labelled(Passage(written, text.name, "en", tuple(targets), tuple(sentences)), gold, text.verbs_only)
+    return Labelled(
+        Passage(written, text.name, "en", tuple(targets), tuple(sentences)), gold, text.verbs_only
+    )
 
 
 def without_hints(texts: Iterable[Labelled]) -> Iterator[Labelled]:

@@ -66,7 +66,11 @@ def explain(pipeline: Pipeline, results: Results, text: str | Passage) -> list[E
         recipe = path_measure("plength", lexicon, replace(settings, fusion="weighted", params={}))
     mixture = recipe.score
     assert isinstance(mixture, Mixture) and recipe.paths
-    measured, translations, own_weights = mixture.voice(batch), mixture.translations(batch), mixture.own_weights(batch)
+    measured, translations, own_weights = (
+        mixture.voice(batch),
+        mixture.translations(batch),
+        mixture.own_weights(batch),
+    )
 
     explanations = []
     for number, word in results.ranked_words(batch, decision):
@@ -91,7 +95,9 @@ def _by_id(ids: list[str], scores: np.ndarray) -> dict[str, float]:
     return dict(zip(ids, scores.tolist(), strict=True))
 
 
-def _terms(lexicon: Lexicon, translations: Translations, batch: Batch, number: int, itself: Term) -> list[Term]:
+def _terms(
+    lexicon: Lexicon, translations: Translations, batch: Batch, number: int, itself: Term
+) -> list[Term]:
     cells, synsets = list(itself.scores.items()), batch.synset[batch.candidates(number)]
     table, terms = batch.word_table[number], []
     for row in range(translations.starts[table], translations.starts[table + 1]):
@@ -99,7 +105,9 @@ def _terms(lexicon: Lexicon, translations: Translations, batch: Batch, number: i
         entries = lexicon.word_entries(translations.word[row])
         entry = next(entry for entry in entries if lexicon.entry_synset[entry] == synsets[covered[0]])
         scores = dict(cells[place] for place in covered.tolist())
-        terms.append(Term(lexicon.entry_lang(entry), lexicon.lemma(entry), float(translations.weight[row]), scores))
+        terms.append(
+            Term(lexicon.entry_lang(entry), lexicon.lemma(entry), float(translations.weight[row]), scores)
+        )
     return terms
 
 
@@ -117,11 +125,15 @@ def _paths(lexicon: Lexicon, paths: Paths, batch: Batch, number: int, senses: li
         entries = lexicon.entries_of(synset, batch.lang) or lexicon.entries_of(synset, "en")
         head = lexicon.arrays["synset_head"][synset]
         synset_id = lexicon.synset_ids[synset]
-        return Node(synset_id, lexicon.lemma(head if head in entries else entries[0]) if entries else synset_id)
+        return Node(
+            synset_id, lexicon.lemma(head if head in entries else entries[0]) if entries else synset_id
+        )
 
     found = []
     for sense in senses:
-        walks = (walk for length in range(MAX_DEPTH) for walk in paths.walk((sense,), set(context), length + 1))
+        walks = (
+            walk for length in range(MAX_DEPTH) for walk in paths.walk((sense,), set(context), length + 1)
+        )
         for walk in islice(walks, PATHS_PER_SENSE):
             found.append(Path(tuple(map(node, walk)), path_weight(len(walk) - 1), context[walk[-1]]))
     return tuple(found)

@@ -77,7 +77,11 @@ def one_of(what: str, value: Any, allowed: Iterable[str]) -> str:
 
 
 def within(what: str, value: Any, low: float, high: float, whole: bool = False) -> Any:
-    if isinstance(value, bool) or not isinstance(value, int if whole else int | float) or not low <= value <= high:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, int if whole else int | float)
+        or not low <= value <= high
+    ):
         kind = "a whole number" if whole else "a number"
         raise OptionError(f"{what} is {value!r}. Give {kind} from {low:,} to {high:,}.")
     return value

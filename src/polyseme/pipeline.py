@@ -52,7 +52,9 @@ class Pipeline:
         if isinstance(passage, str):
             passage = Passage(passage)
         if not isinstance(passage, Passage) or not isinstance(passage.text, str):
-            found = type(getattr(passage, "text", passage) if isinstance(passage, Passage) else passage).__name__
+            found = type(
+                getattr(passage, "text", passage) if isinstance(passage, Passage) else passage
+            ).__name__
             raise InputError(f"A text to tag must be a str or a polyseme.Passage, not {found}.")
         if len(passage.text) > MAX_DOCUMENT_CHARS:
             raise document_too_long("The text" if passage.id is None else f"Document {passage.id!r}")

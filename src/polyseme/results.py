@@ -17,7 +17,9 @@ _POS_OF_REASON = {NAME: "PROPN", NUMBER: "NUM"}
 
 
 class Results:
-    def __init__(self, lexicon: Lexicon, method: str, signature: str, top: int | None, min_score: float) -> None:
+    def __init__(
+        self, lexicon: Lexicon, method: str, signature: str, top: int | None, min_score: float
+    ) -> None:
         self._sense = lexicon.sense
         self._pos = lexicon.synset_pos.data
         self._sources = _BASES | {EVIDENCE: method}
@@ -55,9 +57,14 @@ class Results:
         numbers = batch.wanted.nonzero()[0].tolist()
         for number, verdict in zip(numbers, self._chosen(batch, decision, None), strict=True):
             if batch.meant[number]:
-                yield number, self._word(batch.analyses[batch.document[number]], batch.slots[number], verdict, True)
+                yield (
+                    number,
+                    self._word(batch.analyses[batch.document[number]], batch.slots[number], verdict, True),
+                )
 
-    def _chosen(self, batch: Batch, decision: Decision, top: int | None) -> Iterator[tuple[int, list[Candidate]]]:
+    def _chosen(
+        self, batch: Batch, decision: Decision, top: int | None
+    ) -> Iterator[tuple[int, list[Candidate]]]:
         """For each wanted word, what decided it and its best candidates."""
         starts, bases = batch.word_starts.tolist(), decision.basis.tolist()
         kept = len(decision.order) if top is None else max(top, 1)
@@ -70,10 +77,14 @@ class Results:
             for at in order[first : min(starts[word + 1], first + kept)]:
                 row, lemma = choices.rows[at - first], choices.lemmas[at - first]
                 upos = UPOS[pos[row.synset]]
-                candidates.append(Candidate(sense(row.synset, row.entry), scores[at], lemma, upos, row.guess > 0))
+                candidates.append(
+                    Candidate(sense(row.synset, row.entry), scores[at], lemma, upos, row.guess > 0)
+                )
             yield bases[word], candidates
 
-    def _word(self, analysis: Analysis, slot: Slot, verdict: tuple[int, list[Candidate]] | None, ranked: bool) -> Word:
+    def _word(
+        self, analysis: Analysis, slot: Slot, verdict: tuple[int, list[Candidate]] | None, ranked: bool
+    ) -> Word:
         mention, passage = slot.mention, analysis.passage
         start, end = mention.start, mention.end
         text, lemma, pos, target_id = passage.text[start:end], None, mention.pos, None

@@ -54,10 +54,14 @@ class Chooser:
         asked = batch.wanted & batch.meant
         if (decided | ~asked).all():
             return votes
-        pool = batch.word_kind if self._pool_input else batch.word_kind + batch.document * np.int64(len(batch))
+        pool = (
+            batch.word_kind if self._pool_input else batch.word_kind + batch.document * np.int64(len(batch))
+        )
         chosen = batch.synset[self._ranked(batch, scores)[batch.word_starts[:-1]]]
         given: defaultdict[int, Counter[int]] = defaultdict(Counter)
-        for kind, synset in zip(pool[asked & decided].tolist(), chosen[asked & decided].tolist(), strict=True):
+        for kind, synset in zip(
+            pool[asked & decided].tolist(), chosen[asked & decided].tolist(), strict=True
+        ):
             given[kind][synset] += 1
         for word in np.flatnonzero(asked & ~decided).tolist():
             own = batch.candidates(word)

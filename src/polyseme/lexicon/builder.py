@@ -47,7 +47,9 @@ class Builder:
     def find_synset(self, synset_id: str) -> int:
         return self._synsets.get(synset_id, self._base.synset_ids.find(synset_id) if self._base else -1)
 
-    def add_synset(self, synset_id: str, pos: str, supersense: str, definition: str, examples: str = "") -> int:
+    def add_synset(
+        self, synset_id: str, pos: str, supersense: str, definition: str, examples: str = ""
+    ) -> int:
         synset = self._synsets[synset_id] = len(self._base or ()) + len(self._synsets)
         self._columns["synset_pos"].append(POS.index(pos))
         self._columns["synset_supersense"].append(_number(self._supersenses, supersense))
@@ -139,7 +141,11 @@ def _merged_entries(arrays: Arrays, masks: np.ndarray) -> Arrays:
 
     order = np.lexsort((first, arrays["entry_word"][first]))
     kept = first[order]
-    result = {name: column[kept] for name, column in arrays.items() if name.startswith("entry_") and name in _COLUMNS}
+    result = {
+        name: column[kept]
+        for name, column in arrays.items()
+        if name.startswith("entry_") and name in _COLUMNS
+    }
     result["entry_count"] = counts[order].astype(np.int32)
     result["source_sets"], sets = np.unique(all_masks[order], return_inverse=True)
     result["entry_sources"] = sets.astype(np.min_scalar_type(len(result["source_sets"])))

@@ -60,7 +60,8 @@ def compile_lexicon(
         )
         linked = links.definition_linker(lambda *word: firsts.get(word), exceptions, set(stopwords["en"]))
         builder.add_edges(
-            Edge.DEFINITION, [(at, to) for at, synset in enumerate(synsets) for to in linked(synset.definition)]
+            Edge.DEFINITION,
+            [(at, to) for at, synset in enumerate(synsets) for to in linked(synset.definition)],
         )
         advance(15)
         _add_semcor(builder, senses, tagged)

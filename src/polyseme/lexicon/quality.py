@@ -10,7 +10,9 @@ from polyseme.lexicon.store import Lexicon
 def entry_quality(lexicon: Lexicon, entries: np.ndarray, by_source: Mapping[str, float]) -> np.ndarray:
     """The quality of each entry's best source. A source that `by_source` lacks has quality 1."""
     qualities = np.array([by_source.get(source.name, 1.0) for source in lexicon.sources])
-    listed = lexicon.arrays["source_sets"][:, None] >> np.arange(len(qualities), dtype=np.uint64) & np.uint64(1)
+    listed = lexicon.arrays["source_sets"][:, None] >> np.arange(len(qualities), dtype=np.uint64) & np.uint64(
+        1
+    )
     return (listed * qualities).max(axis=1)[lexicon.arrays["entry_sources"][entries]]
 
 

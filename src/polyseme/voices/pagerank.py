@@ -83,7 +83,9 @@ def _profiles(
     nodes, values = np.empty(count * size, np.int32), np.empty(count * size, np.uint16)
     damped = 1 / np.sqrt(np.maximum(strength, 1.0))
     for source in range(count):
-        seen = push(starts, targets, weights, strength, source, damping, tolerance, rank, residue, touched, queue)
+        seen = push(
+            starts, targets, weights, strength, source, damping, tolerance, rank, residue, touched, queue
+        )
         reached = touched[:seen]
         heights = rank[reached] * damped[reached]
         rank[reached] = 0.0
@@ -127,7 +129,9 @@ def relatedness(profile: Profiles, batch: Batch, belief: np.ndarray, groups: np.
     run_starts = np.concatenate([[0], np.cumsum(repeats)])
     group_runs = np.searchsorted(group[order[run_starts[:-1]]], np.arange(len(groups)))
     scored = batch.wanted & batch.ambiguous
-    overlap = _overlaps(*profile, group_runs, run_starts, order, batch.word_starts, batch.synset, mass, scored)
+    overlap = _overlaps(
+        *profile, group_runs, run_starts, order, batch.word_starts, batch.synset, mass, scored
+    )
     others = np.maximum(np.bincount(group, share, len(groups) - 1)[group] - 1, 1)
     return overlap / SCALE**3 / others[batch.word]
 

@@ -74,7 +74,12 @@ def path_weight(length: int) -> float:
 
 @njit(cache=True, nogil=True)
 def _mark(
-    synsets: np.ndarray, change: int, owners: np.ndarray, near: np.ndarray, starts: np.ndarray, back: np.ndarray
+    synsets: np.ndarray,
+    change: int,
+    owners: np.ndarray,
+    near: np.ndarray,
+    starts: np.ndarray,
+    back: np.ndarray,
 ) -> None:
     """Add a word's senses to the context, or take them out. `near` counts each node's edges into the context."""
     for synset in synsets:

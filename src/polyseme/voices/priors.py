@@ -43,9 +43,11 @@ class Priors:
         counts = self._counts(batch)
         if batch.lang == "en":
             return batch.shares(counts + 0.5 / (1 + batch.rank) / (1 + batch.reading))
-        borrowed = np.expm1(self._totals["count"][batch.synset]) + 0.1 * self._totals["languages"][batch.synset]
+        borrowed = (
+            np.expm1(self._totals["count"][batch.synset]) + 0.1 * self._totals["languages"][batch.synset]
+        )
         counted = batch.total(counts)[batch.word] > 0
-        return batch.shares(np.where(counted, counts, borrowed) + 0.01) 
+        return batch.shares(np.where(counted, counts, borrowed) + 0.01)
 
     def signals(self, batch: Batch) -> Signals:
         lexicon, synset, listed = self._lexicon, batch.synset, batch.entry >= 0
