@@ -124,8 +124,9 @@ class Forms:
     def _hosts_function_word(self, key: str, readings: tuple[Reading, ...]) -> bool:
         """Whether it is only a function word with clitics, like Arabic `وفي`."""
         grammar = self._grammar
-        if readings:
+        if readings and (grammar.lang != "ar" or readings[0].match == Match.EXACT):
             return False
-        hosts = [key, *(key[len(rule.affix) :] for rule in grammar.prefixes if key.startswith(rule.affix))]
+        clitics = (rule.affix for rule in grammar.prefixes if rule.pos != "v")
+        hosts = [key, *(key.removeprefix(clitic) for clitic in clitics if key.startswith(clitic))]
         hosts += [host.removesuffix(rule.affix) for host in hosts for rule in grammar.enclitics]
         return any(len(host) > 1 and host in grammar.function for host in hosts)

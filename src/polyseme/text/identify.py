@@ -95,7 +95,7 @@ class Identifier:
             shares[code] += share
         top = int(np.argmax(scores))
         checkable = listed[top] and len(zipfs) >= _ENOUGH_WORDS
-        return shares, not checkable or np.mean(zipfs[:, top] > _UNSEEN) >= _LEAST_KNOWN
+        return shares, not checkable or float(np.mean(zipfs[:, top] > _UNSEEN)) >= _LEAST_KNOWN
 
     def _zipfs(self, words: list[str]) -> np.ndarray:
         """A row for each word, with its frequency in each language."""

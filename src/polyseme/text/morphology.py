@@ -58,8 +58,8 @@ class Morphology:
         if self._grammar.lang == "ja":
             return self._japanese_lemmas(key)
         listed = [*self._tables.lemmas[key], *self._irregular.get(key, ())]
-        if self._simplified:
-            listed.append(self.standard(key))
+        if (standard := self.standard(key)) != key:
+            listed.append(standard)
         lemmas = [*((lemma, POS) for lemma in listed), *self._endings.undo(key)]
         # The lexicon has some verbs only with their pronoun: `se souvenir`, `arrepentirse`.
         for lemma in [key, *listed] if self._grammar.reflexives else ():
@@ -81,19 +81,21 @@ class Morphology:
                     found[word] = pos
         return tuple(Reading(word, pos, match) for word, pos in found.items())
 
-    def regular(self, key: str, lemmas: Lemmas) -> tuple[Reading, ...]:
+    def regular(self, key: str, lemmas: list[tuple[str, str]]) -> tuple[Reading, ...]:
         """The readings of `key` as it stands, and as an inflection of `lemmas`."""
         exact = self.known([(key, POS)], Match.EXACT)
         readings = exact + self.known((pair for pair in lemmas if pair[0] != key), Match.INFLECTED)
         if self._grammar.lang == "ar" and not exact:
             # Without vowel marks most forms have several analyses, and the dictionary lists one.
-            words = {reading.word for reading in readings}
-            stripped = self.known(self._without_affixes(key), Match.INFLECTED)
-            readings = (*(each for each in stripped if each.word not in words), *readings)
+            stems = [pair for pair in self._stems(key) if self.known([pair], Match.INFLECTED)]
+            longest = [pair for pair in stems if len(pair[0]) == len(stems[0][0])]
+            readings = self.known([*longest, *lemmas], Match.INFLECTED)
         return tuple(sorted(readings, key=self._count, reverse=True)) if len(readings) > 1 else readings
 
     def guessed(self, key: str) -> tuple[Reading, ...]:
         """For a word with no regular reading: the first means that finds any, safest first."""
+        if self._grammar.segmenter:
+            return ()
         # A word in its own right is no misspelling of another: `fordern` is not `fördern`.
         real = self._tables.is_other_word(key)
         means = (
@@ -141,8 +143,8 @@ class Morphology:
             yield key.replace("'", ""), POS
             yield from self._with_lemmas(key.partition("'")[0], "n")
 
-    def _without_affixes(self, key: str) -> Lemmas:
-        """The readings that take off the fewest letters."""
+    def _stems(self, key: str) -> list[tuple[str, str]]:
+        """What is left by each way of taking affixes off, longest first."""
         grammar = self._grammar
         fronts = [(key, POS)] + [
             (rule.replacement + key[len(rule.affix) :], rule.pos)
@@ -156,8 +158,12 @@ class Morphology:
                 for spelling in dict.fromkeys((host, without_accents(host) if pos == "v" else host)):
                     hosts.append((spelling, _both(pos, allowed)))
         stems = [(s, _both(pos, allowed)) for host, allowed in hosts for s, pos in self._suffixes.undo(host)]
+        return sorted(hosts[1:] + stems, key=lambda pair: -len(pair[0]))
+
+    def _without_affixes(self, key: str) -> Lemmas:
+        """The readings that take off the fewest letters."""
         length = 0
-        for stem, pos in sorted(hosts[1:] + stems, key=lambda pair: -len(pair[0])):
+        for stem, pos in self._stems(key):
             if len(stem) < length:
                 return
             if self.known(lemmas := list(self._with_lemmas(stem, pos)), Match.LOOSE):

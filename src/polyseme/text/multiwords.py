@@ -7,14 +7,14 @@ from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import POS, Lexicon
 from polyseme.text.forms import Forms, Item
 from polyseme.text.grammar import Grammar
-from polyseme.text.mention import FUNCTION_WORD, NAME, Match, Mention, Reading
+from polyseme.text.mention import FUNCTION_WORD, Match, Mention, Reading
 from polyseme.text.tables import Tables
 from polyseme.text.verdicts import HYPHENS
 
-_OBJECT_PRONOUNS = frozenset(
-    ["me", "you", "him", "her", "it", "us", "them", "this", "that", "everything", "something", "himself"]
-    + ["herself", "myself", "yourself", "itself", "ourselves", "themselves"]
-)
+_OBJECT_PRONOUNS = frozenset([
+    "me", "you", "him", "her", "it", "us", "them", "this", "that", "everything", "something",
+    "myself", "yourself", "himself", "herself", "itself", "ourselves", "themselves",
+])  # fmt: skip
 _ALWAYS_PARTICLES = frozenset(["up", "down", "out", "off", "away", "back", "aside", "apart", "together"])
 _LONGEST_OBJECT = 3
 _CLAUSE_REACH = 25
@@ -54,19 +54,24 @@ class Multiwords:
         """The longest unbroken multiword that starts at an item, after the index at which it ends."""
         form = items[first][2]
         starts, written = list(form.keys), form.key
-        tight = True
+        tight, dotted = True, False
         best: tuple[int, tuple[Reading, ...]] | None = None
         for last in range(first + 1, len(items)):
             gap = text[items[last - 1][1] : items[last][0]]
-            if gap.strip() and gap not in HYPHENS:
+            if gap.strip() not in ("", ".") and gap not in HYPHENS:
                 break
+            dotted = dotted or "." in gap
             tight = tight and (not gap or gap in HYPHENS)
             form = items[last][2]
             written += " " + form.key
             followers = self._forms.followers
             starts = [f"{start} {key}" for start in starts for key in form.keys if key in followers(start)]
             lemmas = [(key, start == written) for start in starts for key in self._tables.phrases[start]]
-            readings = self._readings(lemmas, items[first : last + 1], words[first : last + 1], tight)
+            if dotted:
+                lemmas = [pair for pair in lemmas if "." in pair[0]]
+            readings = (
+                self._readings(text, items, words, range(first, last + 1), lemmas, tight) if lemmas else ()
+            )
             if not readings and gap in HYPHENS and last == first + 1:
                 # `co-operation` is filed as `cooperation`.
                 closed = written.replace(" ", "")
@@ -90,32 +95,48 @@ class Multiwords:
         return last + 1, Mention(start, end, lemma, readings, "", (), parts)
 
     def _readings(
-        self, lemmas: list[tuple[str, bool]], items: Sequence[Item], words: list[Mention], tight: bool
+        self,
+        text: str,
+        items: Sequence[Item],
+        words: list[Mention],
+        span: range,
+        lemmas: list[tuple[str, bool]],
+        tight: bool,
     ) -> tuple[Reading, ...]:
-        if not lemmas:
-            return ()
-        grammar = self._grammar
-        forms = [form for _, _, form in items]
+        """Those of `lemmas` that the words are likely to mean. `tight` words have no spaces between them."""
+        forms = [items[index][2] for index in span]
         closed = [form.reason == FUNCTION_WORD for form in forms]
-        if all(closed) and not (tight and all(form.key[-1:] != "'" for form in forms)):
+        if tight and all(closed) and any(form.key.endswith("'") for form in forms):
             return ()
+        likely = POS if tight else self._likely(items, words, span)
         readings: dict[int, Reading] = {}
         for lemma, exact in lemmas:
-            if not tight and (lemma in grammar.accidental or (any(closed) and " " not in lemma)):
+            allowed = likely if exact else self._inflectable(lemma, forms[0].key, closed[-1])
+            allowed = "".join(pos for pos in allowed if pos in likely)
+            if not tight and any(closed) and " " not in lemma:
                 continue
-            allowed = POS
-            if not tight and words[0].reason == FUNCTION_WORD and forms[0].auxiliary:
-                continue
-            if not tight and forms[0].key in grammar.determiners:
-                # `the city` is seldom the lexicon's `the City`.
-                allowed = POS if all(form.capital for form in forms[1:]) else "ar"
-            elif not exact:
-                allowed = self._inflectable(lemma, forms[0].key, closed[-1])
-            if closed[-1] and not tight and words[0].reason == NAME:
-                continue
+            if not tight and (all(closed) or lemma in self._grammar.accidental):
+                # `at all` and `as well` are adverbs where they close a clause, and accidents elsewhere.
+                adverb = exact and forms[-1].key not in _OBJECT_PRONOUNS
+                allowed = "r" if adverb and _closes_clause(text, items, span[-1]) else ""
             for reading in self._known([(lemma, allowed)], Match.EXACT if exact else Match.INFLECTED):
                 readings.setdefault(reading.word, reading)
         return tuple(readings.values())
+
+    def _likely(self, items: Sequence[Item], words: list[Mention], span: range) -> str:
+        """The parts of speech that a multiword can have, by its first word and the one before."""
+        form, word = items[span[0]][2], words[span[0]]
+        if form.auxiliary:
+            return "" if word.reason else POS
+        if form.key in self._grammar.determiners:
+            # `the city` is seldom the lexicon's `the City`.
+            return POS if all(items[index][2].capital for index in span[1:]) else "ar"
+        if form.key in self._grammar.function and span[0]:
+            # An adjective like `in stock` follows a noun or a copula, and not a verb like `paid`.
+            before = items[span[0] - 1][2]
+            if "v" in before.pos and "n" not in before.pos and not before.auxiliary:
+                return "nvr"
+        return POS
 
     def _inflectable(self, lemma: str, first: str, ends_closed: bool) -> str:
         """The parts of speech that a multiword can have when it isn't written as its lemma."""
@@ -135,13 +156,12 @@ class Multiwords:
     ) -> None:
         grammar = self._grammar
         key = items[particle][2].key
-        after = items[particle + 1] if particle + 1 < len(items) else None
-        final = after is None or bool(text[items[particle][1] : after[0]].strip(" \t\r\n-"))
-        if grammar.verb_last and not (final or (after and after[2].key in _COORDINATORS)):
+        final = _closes_clause(text, items, particle)
+        if grammar.verb_last and not (final or items[particle + 1][2].key in _COORDINATORS):
             return
         reach = _CLAUSE_REACH if grammar.verb_last else _LONGEST_OBJECT + 1
         for verb in range(particle - 1, max(particle - 1 - reach, -1), -1):
-            if text[items[verb][1] : items[verb + 1][0]].strip(" \t\r\n-"):
+            if _closes_clause(text, items, verb):
                 return
             form = items[verb][2]
             if verb in joined or form.key in grammar.function or (form.capital and verb):
@@ -163,7 +183,7 @@ class Multiwords:
                 return
 
     def _is_object(self, between: Sequence[Item], particle: str, final: bool) -> bool:
-        """Whether what parts an English verb from a particle is its object, and the particle no preposition."""
+        """Whether an English verb's object parts it from the particle, which is then no preposition."""
         forms = [form for _, _, form in between]
         if not forms or not (final or particle in _ALWAYS_PARTICLES):
             return False
@@ -172,3 +192,10 @@ class Multiwords:
         if forms[0].key in self._grammar.determiners or forms[0].key in _OBJECT_PRONOUNS:
             return len(forms) > 1 and "n" in forms[-1].pos and not any(form.reason for form in forms[1:])
         return len(forms) == 1 and forms[0].capital
+
+
+def _closes_clause(text: str, items: Sequence[Item], index: int) -> bool:
+    if index + 1 == len(items):
+        return True
+    gap = text[items[index][1] : items[index + 1][0]]
+    return bool(gap.strip()) and gap not in HYPHENS

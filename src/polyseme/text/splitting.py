@@ -24,7 +24,7 @@ _WINDOW = 4000
 
 
 def word_pattern(grammar: Grammar) -> regex.Pattern[str]:
-    """Matches one word, or with a segmenter one run of letters. Hyphens part words; multiwords rejoin them."""
+    """One word, or with a segmenter one run of letters. Hyphens part words; multiwords rejoin them."""
     # U+2139 is a letter to Unicode and an emoji to everyone else; U+02BC is a letter used as an apostrophe.
     excluded = rf"[ℹʼ{UNSPACED if grammar.segmenter else ''}]"
     letter = rf"[[\p{{L}}\p{{Nd}}]--{excluded}]"

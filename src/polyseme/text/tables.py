@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from importlib.resources import files
-from os.path import commonprefix
+from itertools import takewhile
 from zlib import crc32
 
 import numpy as np
@@ -22,7 +22,7 @@ from polyseme.text import japanese
 from polyseme.text.grammar import Grammar, Rule
 from polyseme.text.splitting import word_pattern
 
-VERSION = 3
+VERSION = 4
 _SEPARATOR = "\t"
 _RULE_SAMPLE = 200_000
 _RULE_COUNT = 1500
@@ -160,18 +160,20 @@ def _inflections(grammar: Grammar, wanted: set[str]) -> tuple[list[tuple[str, st
     dictionary = dictionary_factory.DefaultDictionaryFactory(0).get_dictionary(grammar.dictionary)
 
     @cache
-    def keys(lemma: str) -> list[str]:
-        # A lemma may itself be inflected: `approuvées` leads to `approuvé`, and that to `approuver`.
-        first, second = fold(lemma, grammar.lang), fold(dictionary.get(lemma, lemma), grammar.lang)
-        return [key for key in dict.fromkeys((first, second)) if key in wanted]
+    def key_of(lemma: str) -> str | None:
+        if (key := fold(lemma, grammar.lang)) in wanted:
+            return key
+        # A lemma may itself be a regular inflection, such as a participle.
+        further = fold(dictionary.get(lemma, lemma), grammar.lang)
+        return further if further in wanted and further[:4] == key[:4] else None
 
     forms, others = [], []
     for written, lemma in dictionary.items():
-        form = fold(written, grammar.lang)
-        if lemmas := keys(lemma):
-            forms += [(form, key) for key in lemmas if key != form]
-        else:
+        form, key = fold(written, grammar.lang), key_of(lemma)
+        if key is None:
             others.append(_hash(form))
+        elif key != form:
+            forms.append((form, key))
     return forms, others
 
 
@@ -182,7 +184,7 @@ def _hash(form: str) -> int:
 def _commonest_endings(forms: list[tuple[str, str]]) -> list[tuple[str, str]]:
     counts: Counter[tuple[str, str]] = Counter()
     for form, lemma in forms[:: len(forms) // _RULE_SAMPLE + 1]:
-        stem = len(commonprefix([form, lemma]))
+        stem = sum(takewhile(bool, map(str.__eq__, form, lemma)))
         if 3 <= stem < len(form):
             counts[form[stem:], lemma[stem:]] += 1
     return [rule for rule, count in counts.most_common(_RULE_COUNT) if count >= _RULE_SUPPORT]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, pairwise
 
 import regex
 
@@ -10,7 +10,7 @@ from polyseme.lexicon.spelling import fold
 from polyseme.text import japanese
 from polyseme.text.forms import Form, Forms, Item
 from polyseme.text.grammar import Grammar
-from polyseme.text.mention import FUNCTION_WORD, UNKNOWN_WORD
+from polyseme.text.mention import FUNCTION_WORD
 from polyseme.text.tables import Tables
 
 _NOTHING, _BEGINNING, _WORD = range(3)
@@ -87,8 +87,8 @@ class Segmenter:
         """The cheapest way to cover the run with words, inflected words and unknown characters."""
         size, state = len(run), self._state
         edges = [0, *accumulate(map(len, _UNIT.findall(run)))]
-        best: list[tuple[int, int] | None] = [None] * (size + 1)
-        best[0] = (0, 0)
+        best: list[tuple[int, int, bool] | None] = [None] * (size + 1)
+        best[0] = (0, 0, False)
         for start, unit_end in pairwise(edges):
             if (reached := best[start]) is None:
                 continue
@@ -98,23 +98,20 @@ class Segmenter:
                 if found == _WORD:
                     cost, kind = self._cost(word)
                     steps.append((end, cost))
-                    if kind and (inflected := japanese.end_of_inflection(run, end, kind == "stem")) > end:
-                        if self._forms.of(run[start:inflected]).readings:
-                            steps.append((inflected, cost if len(word) > 1 else cost + 1))
+                    inflected = japanese.end_of_inflection(run, end, kind == "stem") if kind else end
+                    if inflected > end and self._forms.of(run[start:inflected]).readings:
+                        steps.append((inflected, cost if len(word) > 1 else cost + 1))
                 end += 1
             for end, cost in steps:
                 total, rival = reached[0] + cost, best[end]
                 if rival is None or total < rival[0]:
-                    best[end] = (total, start)
-        words, end = [], size
-        while end and (step := best[end]):
-            words.append(run[step[1] : end])
-            end = step[1]
-        return self._merge_unknown(words[::-1])
-
-    def _merge_unknown(self, words: list[str]) -> list[str]:
-        """Unknown characters in a row are one unknown word."""
-        merged: list[str] = []
-        for unknown, group in groupby(words, lambda word: self._forms.of(word).reason == UNKNOWN_WORD):
-            merged += ["".join(group)] if unknown else group
-        return merged
+                    best[end] = (total, start, cost == _UNKNOWN)
+        cuts, was_unknown = [size], False
+        while cuts[-1] and (step := best[cuts[-1]]):
+            # Unknown characters in a row are one unknown word.
+            _, start, unknown = step
+            if unknown and was_unknown:
+                cuts.pop()
+            cuts.append(start)
+            was_unknown = unknown
+        return [run[start:end] for end, start in pairwise(cuts)][::-1]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from polyseme.lexicon.store import Lexicon
 from polyseme.text.forms import Form, Item
 from polyseme.text.grammar import Grammar
-from polyseme.text.mention import FUNCTION_WORD, NAME, UNKNOWN_WORD, Match, Mention
+from polyseme.text.mention import FUNCTION_WORD, NAME, NUMBER, UNKNOWN_WORD, Match, Mention
 from polyseme.text.morphology import restricted
 
 HYPHENS = ("-", "‐", "‑")
@@ -115,6 +115,8 @@ class Verdicts:
         while first and items[first - 1][2].capital and not items[first - 1][2].reason:
             first -= 1
         if first and items[first - 1][2].key in self._grammar.determiners:
+            return False
+        if index + 1 < len(items) and items[index + 1][2].reason == NUMBER:
             return False
         surname = earlier[-1].reason == NAME and not gap.strip()
         # The common words that double as names are short and uninflected, unlike `Parliament` or `Members`.
