@@ -10,8 +10,11 @@ from pathlib import Path
 
 from polyseme.lexicon.default import open_lexicon
 from polyseme.lexicon.languages import MAIN_LANGUAGES
+from polyseme.lexicon.spelling import fold
 from polyseme.text.finder import Finder
+from polyseme.text.grammar import grammar_of
 from polyseme.text.mention import NAME, UNKNOWN_WORD, Match
+from polyseme.text.tables import Tables
 
 UDHR = {
     "ar": "arb", "bg": "bul", "ca": "cat", "cs": "ces", "da": "dan", "de": "deu", "el": "ell_monotonic",
@@ -22,18 +25,19 @@ UDHR = {
 }  # fmt: skip
 
 
-def row(finder: Finder, text: str, missing: int) -> str:
+def row(finder: Finder, tables: Tables, text: str, missing: int) -> str:
     began = time.process_time()
     words = [word for sentence in finder.find(text) for word in sentence]
     seconds = time.process_time() - began
     content = [word for word in words if word.reason in ("", NAME, UNKNOWN_WORD)]
     matches = Counter(word.readings[0].match for word in content if word.readings)
     regular = matches[Match.EXACT] + matches[Match.INFLECTED]
-    shares = (regular, matches[Match.LOOSE], matches[Match.HEAD], matches.total())
+    unknown = Counter(text[word.start : word.end] for word in content if not word.readings)
+    absent = sum(count for word, count in unknown.items() if tables.is_other_word(fold(word, finder.lang)))
+    shares = (regular, matches[Match.LOOSE], matches[Match.HEAD], matches.total(), absent)
     cells = [finder.lang, len(content), *(f"{100 * share / len(content):.1f}" for share in shares)]
     cells.append(f"{len(text) / seconds / 1000:.0f}")
     if missing:
-        unknown = Counter(text[word.start : word.end] for word in content if not word.readings)
         cells.append(" ".join(word for word, _ in unknown.most_common(missing)))
     return f"| {' | '.join(map(str, cells))} |"
 
@@ -45,13 +49,15 @@ def main() -> None:
     parser.add_argument("--missing", type=int, default=0, help="also list this many unknown words")
     options = parser.parse_args()
     lexicon = open_lexicon()
-    print("| language | content words | regular % | loose % | head % | all % | 1,000 chars/s |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
+    print(
+        "| language | content words | regular % | loose % | head % | all % | lemma absent % | 1,000 chars/s |"
+    )
+    print("|---|--:|--:|--:|--:|--:|--:|--:|")
     for lang in options.langs:
         text = (options.nltk_data / "corpora" / "udhr2" / f"{UDHR[lang]}.txt").read_text("utf-8")
         finder = Finder(lexicon, lang)
         finder.find(text[:100])  # Leaves imports out of the timing.
-        print(row(finder, text, options.missing), flush=True)
+        print(row(finder, Tables(lexicon, grammar_of(lang)), text, options.missing), flush=True)
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ from polyseme.text.mention import FUNCTION_WORD, NAME, NUMBER, UNKNOWN_WORD, URL
         ("en", "Open the can.", "can", "", True),
         ("fr", "Elle a chanté.", "a", FUNCTION_WORD, True),
         ("fr", "Pendant l'été.", "été", "", True),
-        ("ar", "وفي البيت", "وفي", FUNCTION_WORD, False),
+        ("ar", "وفي البيت", "وفي", FUNCTION_WORD, True),
         ("en", "Ask Dr. Stone today.", "Stone", NAME, True),
         ("en", "Yesterday we met Tailor there.", "Tailor", NAME, True),
         ("en", "Yesterday we met Zorbulon.", "Zorbulon", NAME, False),

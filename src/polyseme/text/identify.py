@@ -36,7 +36,7 @@ _IN_LEXICON = 2.8
 """For a word that the list lacks and the lexicon has."""
 _WORD_WEIGHT = 3.0
 _MAIN_BONUS = 1.5
-_UNLISTED_DEFICIT = 0.3
+_UNLISTED_DEFICIT = 0.4
 """Per word, how much less well than the best list a language without a list is taken to explain it."""
 _UNLISTED_ZIPF = 3.0
 """And what it is taken to make of a word that the best list lacks."""
