@@ -45,21 +45,22 @@ def examples(texts: Iterable[Labelled], lexicon: Lexicon, inventory: Inventory |
     return Examples(batch, np.array(right), sum(len(text.gold) for text in texts))
 
 
-def dev_sets(
-    gold: Path, lexicon: Lexicon, languages: Iterable[str] = RUNNING_TEXT
-) -> Iterator[tuple[str, Examples]]:
-    """Each of XL-WSD's dev sets, with its inventory and with the lexicon's own candidates."""
+def dev_texts(gold: Path, lexicon: Lexicon) -> Iterator[tuple[str, list[Labelled]]]:
     folder = gold / "xl-wsd"
     id_map = read_id_map(folder / "babelnet2wordnet.tsv", lexicon)
-    for lang in languages:
+    for lang in RUNNING_TEXT:
         key = read_key(folder / f"dev-{lang}.gold.key.txt")
         texts = [
-            Labelled(
-                passage,
-                [{id_map[sense] for sense in key[str(target.id)]} for target in passage.targets or ()],
-            )
+            Labelled(passage, [{id_map[sense] for sense in key[str(t.id)]} for t in passage.targets or ()])
             for passage in raganato.read(folder / f"dev-{lang}.data.xml")
         ]
-        inventory = Inventory(folder / "inventories" / f"inventory.{lang}.txt", lexicon, id_map)
+        yield lang, texts
+
+
+def dev_sets(gold: Path, lexicon: Lexicon) -> Iterator[tuple[str, Examples]]:
+    """Each of XL-WSD's dev sets, with its inventory and with the lexicon's own candidates."""
+    id_map = read_id_map(gold / "xl-wsd" / "babelnet2wordnet.tsv", lexicon)
+    for lang, texts in dev_texts(gold, lexicon):
+        inventory = Inventory(gold / "xl-wsd" / "inventories" / f"inventory.{lang}.txt", lexicon, id_map)
         yield f"{lang} inventory", examples(texts, lexicon, inventory)
         yield f"{lang} lexicon", examples(texts, lexicon)

@@ -37,6 +37,8 @@ class Analysis(NamedTuple):
     passage: Passage
     lang: str | None
     sentences: list[list[Slot]]
+    openings: Sequence[int] = ()
+    """Where each of the text's sentences begins."""
 
 
 class Analyser:
@@ -64,9 +66,12 @@ class Analyser:
             found = self._finder.find(text)
         else:
             found = self._finder.find_in_tokens(text, passage.sentences, targets is None)
+        openings = [sentence[0].start for sentence in found]
         if targets is not None:
-            return Analysis(passage, self._lang, self._around_targets(text, targets, found))
-        return Analysis(passage, self._lang, [self._slots(sentence) for sentence in found])
+            return Analysis(
+                passage, self._lang, self._around_targets(text, targets, found, openings), openings
+            )
+        return Analysis(passage, self._lang, [self._slots(sentence) for sentence in found], openings)
 
     def _slots(self, mentions: Sequence[Mention]) -> list[Slot]:
         slots = []
@@ -89,7 +94,7 @@ class Analyser:
         return self._candidates.from_inventory(lemma, LETTERS.get(mention.pos or "", POS), mention.readings)
 
     def _around_targets(
-        self, text: str, targets: Sequence[Target], found: list[list[Mention]]
+        self, text: str, targets: Sequence[Target], found: list[list[Mention]], openings: list[int]
     ) -> list[list[Slot]]:
         """The targets, each in its sentence, among the words that don't overlap one."""
         asked = sorted(
@@ -114,9 +119,8 @@ class Analyser:
             ]
             for sentence in found
         ] or [[]]
-        openings = [sentence[0].start for sentence in found[1:]]
         for slot in asked:
-            sentences[bisect_right(openings, slot.mention.start)].append(slot)
+            sentences[max(bisect_right(openings, slot.mention.start) - 1, 0)].append(slot)
         for sentence in sentences:
             sentence.sort(key=lambda slot: slot.mention.start)
         # Targets may overlap without limit, but the voices' work grows with a sentence's length.

@@ -1,0 +1,96 @@
+"""Cuts a text into the encoder's pieces, with their offsets, and the pieces into windows."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from polyseme.errors import DataError
+
+START, END, UNKNOWN = 0, 2, 3
+"""XLM-R's special pieces. Both encoders use its vocabulary."""
+VOCABULARY = 250_002
+WINDOW = 96
+"""Whole sentences are put together up to this many pieces."""
+MAX_WINDOW = 192
+"""A longer sentence is cut into even parts."""
+
+# The tokenizer gives no offsets, so it gets one short run of characters at a time.
+_RUN = re.compile(r"[^\s_。、，\ud800-\udfff]{1,64}[。、，]?|[。、，]")
+_AS_TYPED = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")"}
+
+
+class Layout(NamedTuple):
+    pieces: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+    """Each piece's offsets in the text."""
+    window_starts: np.ndarray
+    """Offsets into `pieces`."""
+
+    def locate(self, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For spans of the text: their window, and their range of pieces in it, counting `START` as 0."""
+        first = np.minimum(np.searchsorted(self.ends, starts, "right"), len(self.pieces) - 1)
+        window = np.searchsorted(self.window_starts, first, "right") - 1
+        end = np.clip(np.searchsorted(self.starts, ends), first + 1, self.window_starts[window + 1])
+        return window, first - self.window_starts[window] + 1, end - self.window_starts[window] + 1
+
+    def windows(self) -> list[np.ndarray]:
+        bounds = pairwise(self.window_starts.tolist())
+        return [np.concatenate(([START], self.pieces[start:end], [END])) for start, end in bounds]
+
+
+class Cutter:
+    def __init__(self, tokenizer_json: str) -> None:
+        self._tokenizer = Tokenizer.from_str(tokenizer_json).compile()
+        if self._tokenizer.get_vocab_size() != VOCABULARY:
+            raise DataError(
+                "The encoder's tokenizer.json is not XLM-R's. Copy it again from the model's page."
+            )
+        self.cut = lru_cache(maxsize=1 << 16)(self._cut)
+
+    def layout(self, text: str, openings: Sequence[int] = (), apart: bool = False) -> Layout:
+        """`openings` are where sentences begin. With `apart`, no window holds two."""
+        rows: list[tuple[int, int, int]] = []
+        for run in _RUN.finditer(text):
+            at = run.start()
+            rows += [(piece, at + start, at + end) for piece, start, end in self.cut(run.group())]
+        pieces, starts, ends = np.array(rows or [(UNKNOWN, 0, len(text))], np.int64).T
+        bounds = np.unique([0, *np.searchsorted(ends, openings[1:], "right"), len(pieces)]).tolist()
+        windows = [0]
+        for start, end in pairwise(bounds):
+            if start > windows[-1] and (apart or end - windows[-1] > WINDOW):
+                windows.append(start)
+            parts = -((start - end) // MAX_WINDOW)
+            windows += [start + (end - start) * part // parts for part in range(1, parts)]
+        return Layout(pieces, starts, ends, np.array([*windows, len(pieces)]))
+
+    def _cut(self, run: str) -> tuple[tuple[int, int, int], ...]:
+        """A run's pieces with their offsets in it."""
+        # Capitals break a word into pieces that say little; a short word in capitals is more often an acronym.
+        typed = run.lower() if len(run) > 4 and run.isupper() else _AS_TYPED.get(run, run)
+        pieces = list(
+            self._tokenizer.encode(
+                typed, add_special_tokens=False, encode_special_tokens=True, padding=None, truncation=None
+            ).ids
+        )
+        pieces = [max(piece, UNKNOWN) for piece in pieces]  # A typed `<s>` is only text.
+        lengths = [
+            1 if p == UNKNOWN else len(str(self._tokenizer.id_to_token(p)).lstrip("▁")) for p in pieces
+        ]
+        if len(pieces) > 1 and not lengths[0] and unicodedata.category(run[0])[0] == "P":
+            del pieces[0], lengths[0]  # So that `word ,` reads as `word,` does.
+        bounds = list(accumulate(lengths, initial=0))
+        if bounds[-1] != len(run):
+            normal = list(accumulate((len(unicodedata.normalize("NFKC", char)) for char in run), initial=0))
+            stretched = np.array(bounds) * normal[-1] / max(bounds[-1], 1)
+            bounds = np.interp(stretched, normal, np.arange(len(normal))).round().astype(int).tolist()
+        return tuple(
+            (piece, start, max(end, start + 1))
+            for piece, (start, end) in zip(pieces, pairwise(bounds), strict=True)
+        )
