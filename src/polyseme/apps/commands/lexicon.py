@@ -4,15 +4,10 @@ import json
 import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
-
-from polyseme.errors import InputError
-
-if TYPE_CHECKING:
-    from polyseme.lexicon.store import Lexicon
 
 Record = dict[str, Any]
 
@@ -50,80 +45,19 @@ def lookup(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Look up a word or an id. With neither, show each language's coverage and each source's licence."""
-    from polyseme.lexicon import ids
     from polyseme.lexicon.default import open_lexicon
+    from polyseme.lexicon.lookup import look_up, overview
 
     store = open_lexicon()
     code = None if lang is None else store.language(lang)
     lines: Callable[[Record], Iterator[str]]
     if word is None:
-        record, lines = _overview(store, code), _overview_lines
-    elif ids.find_synset(store, word) < 0 and (entries := _entries(store, word, code)):
-        record, lines = {"senses": [_sense(store, entry) for entry in entries]}, _sense_lines
-    elif ids.find_synset(store, word) >= 0 or ids.looks_like_id(word):
-        record, lines = _synset(store, ids.require_synset(store, word), code), _synset_lines
+        record, lines = overview(store, code), _overview_lines
     else:
-        where = f"in {code}" if code else "in any language"
-        raise InputError(
-            f"The lexicon has no word {word!r} {where}. It lists dictionary forms; "
-            "`polyseme tag` finds those of inflected words."
-        )
+        record = look_up(store, word, code)
+        lines = _sense_lines if "senses" in record else _synset_lines
     text = json.dumps(record, ensure_ascii=False) if as_json else "\n".join(lines(record))
     typer.echo(_CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text))
-
-
-def _entries(store: "Lexicon", word: str, lang: str | None) -> list[int]:
-    entries = store.lookup(word, lang or "en")
-    if not entries and lang is None:
-        entries = [entry for other in store.languages for entry in store.lookup(word, other)]
-    return sorted(entries, key=lambda e: (store.entry_lang(e), store.synset_pos[store.entry_synset[e]]))
-
-
-def _overview(store: "Lexicon", lang: str | None) -> Record:
-    coverage = sorted(store.coverage().items(), key=lambda item: (-item[1][0], item[0]))
-    return {
-        "synsets": len(store),
-        "languages": [
-            {"lang": code, "synsets": synsets, "words": words}
-            for code, (synsets, words) in coverage
-            if lang in (None, code)
-        ],
-        "sources": [source._asdict() for source in store.sources],
-    }
-
-
-def _concept(store: "Lexicon", synset: int, entry: int = -1) -> Record:
-    from polyseme.lexicon.ids import STYLES, spell
-    from polyseme.lexicon.store import UPOS
-
-    sense = store.sense(synset)
-    styles = STYLES if synset < store.wordnet_size else ("synset",)
-    return {style: spell(store, synset, style, entry) for style in styles} | {
-        "pos": UPOS[store.synset_pos[synset]],
-        "supersense": sense.supersense,
-        "definition": sense.definition,
-        "examples": store.examples[synset].splitlines(),
-    }
-
-
-def _sense(store: "Lexicon", entry: int) -> Record:
-    synset, lang = int(store.entry_synset[entry]), store.entry_lang(entry)
-    return {
-        "lemma": store.lemma(entry),
-        "lang": lang,
-        **_concept(store, synset, entry),
-        "count": int(store.entry_count[entry]),
-        "synonyms": [store.lemma(other) for other in store.entries_of(synset, lang) if other != entry],
-        "sources": [source.name for source in store.sources_of(entry)],
-    }
-
-
-def _synset(store: "Lexicon", synset: int, lang: str | None) -> Record:
-    lemmas: dict[str, list[str]] = {}
-    for entry in store.entries_of(synset, lang):
-        lemmas.setdefault(store.entry_lang(entry), []).append(store.lemma(entry))
-    english_first = sorted(lemmas, key=lambda code: (code != "en", code))
-    return _concept(store, synset) | {"lemmas": {code: lemmas[code] for code in english_first}}
 
 
 def _overview_lines(overview: Record) -> Iterator[str]:
