@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.batch import Batch
-from polyseme.document import Passage, Word
+from polyseme.document import Passage, Span, Word
 from polyseme.fusion.learned import Ensemble
 from polyseme.fusion.mixture import Mixture, Translations
 from polyseme.lexicon.store import Lexicon
@@ -55,8 +55,10 @@ class Explanation(NamedTuple):
     """The shortest, for the best few senses."""
 
 
-def explain(pipeline: Pipeline, results: Results, text: str | Passage) -> list[Explanation]:
-    batch = Batch([pipeline.analyse(text)])
+def explain(
+    pipeline: Pipeline, results: Results, text: str | Passage, span: Span | None = None
+) -> list[Explanation]:
+    batch = pipeline.batch([pipeline.analyse(text)])
     decision = pipeline.decide(batch)
     if decision is None:
         return []
@@ -74,6 +76,8 @@ def explain(pipeline: Pipeline, results: Results, text: str | Passage) -> list[E
 
     explanations = []
     for number, word in results.ranked_words(batch, decision):
+        if span and not (span[0] < word.end and word.start < span[1]):
+            continue
         own = batch.candidates(number)
         ids = [lexicon.synset_ids[synset] for synset in batch.synset[own].tolist()]
         itself = Term(batch.lang, word.lemma, float(own_weights[number]), _by_id(ids, measured[own]))

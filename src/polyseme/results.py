@@ -1,12 +1,14 @@
 """Turns a batch's decisions back into documents."""
 
 from collections.abc import Iterator
+from copy import copy
 from itertools import count
 
 from polyseme.batch import Batch
 from polyseme.document import Candidate, Document, Word
 from polyseme.fusion.backoff import BY_FREQUENCY, BY_TYPE, EVIDENCE, NO_EVIDENCE, Decision
 from polyseme.lexicon.store import UPOS, Lexicon
+from polyseme.options import within
 from polyseme.text.analysis import Analysis, Slot
 from polyseme.text.mention import FUNCTION_WORD, NAME, NUMBER, UNKNOWN_WORD
 
@@ -26,6 +28,11 @@ class Results:
         self._signature = signature
         self._top = top
         self._min_score = min_score
+
+    def with_top(self, top: int | None) -> "Results":
+        other = copy(self)
+        other._top = top if top is None else within("Top", top, 0, 2**31, whole=True)
+        return other
 
     def documents(self, batch: Batch, decision: Decision | None) -> Iterator[Document]:
         """`decision` is None for a batch in which no word has candidates."""

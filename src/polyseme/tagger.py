@@ -117,9 +117,16 @@ class Tagger:
             raise InputError("tag_many takes several texts. For one, call tag.")
         return self._documents(texts)
 
-    def explain(self, text: str | Passage) -> list[Explanation]:
-        """The evidence for each word that has candidates."""
-        return explain(self._pipeline, self._results, text)
+    def explain(self, text: str | Passage, span: tuple[int, int] | None = None) -> list[Explanation]:
+        """The evidence for each word that has candidates, or only for those that overlap `span`."""
+        return explain(self._pipeline, self._results, text, span)
+
+    def with_top(self, top: int | None) -> "Tagger":
+        """A tagger that keeps another number of candidates, and shares all that this one has loaded."""
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), _arguments=self._arguments | {"top": top})
+        other._results = self._results.with_top(top)
+        return other
 
     def spell(self, sense: Sense, ids: str = "synset") -> str:
         """A sense's id as another tool writes it: one of `polyseme.options.ID_STYLES`."""
