@@ -1,6 +1,6 @@
 """Each language's share of content words that get candidates, and the speed of finding them.
 
-Usage: python benchmarks/coverage.py NLTK_DATA_FOLDER [LANG ...] [--missing N]
+Usage: python benchmarks/word_coverage.py NLTK_DATA_FOLDER [LANG ...] [--missing N]
 """
 
 import argparse
