@@ -1,11 +1,12 @@
 """Labelled passages as batches, and the dev sets that tuning may use."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from polyseme import Passage
 from polyseme.batch import Batch
 from polyseme.evaluation.scoring import read_key
 from polyseme.formats import raganato
@@ -28,17 +29,29 @@ class Examples(NamedTuple):
     def recall(self, scores: np.ndarray, words: np.ndarray | None = None) -> float:
         """In percent. Senses that tie share the credit, so their order can't leak."""
         best = scores >= self.batch.top(scores)[self.batch.word] - 1e-12
-        credit = self.batch.total(best & self.right) / self.batch.total(best)
+        credit = self.batch.total(best & self.right) / self.batch.total(best) * self.batch.meant
         return 100 * float(credit.sum() / self.size if words is None else credit[words].mean())
 
 
-def examples(texts: Iterable[Labelled], lexicon: Lexicon, inventory: Inventory | None = None) -> Examples:
-    """The texts are of one language."""
+def examples(
+    texts: Iterable[Labelled],
+    lexicon: Lexicon,
+    inventory: Inventory | None = None,
+    guess: bool = False,
+    prepare: Callable[[Batch], Batch] | None = None,
+    raw: bool = False,
+) -> Examples:
+    """The texts are of one language. With `raw`, the analyser sees only their characters."""
     texts = list(texts)
-    analyser = Analyser(lexicon, texts[0].passage.lang or "en", inventory)
-    batch = Batch([analyser.analyse(text.passage) for text in texts])
+    analyser = Analyser(lexicon, texts[0].passage.lang or "en", inventory, None, bool(prepare), guess)
+    batch = Batch([analyser.analyse(Passage(text.passage.text) if raw else text.passage) for text in texts])
+    batch = prepare(batch) if prepare else batch
+    gold = [
+        {t[:2]: synsets for t, synsets in zip(text.passage.targets or (), text.gold, strict=True)}
+        for text in texts
+    ]
     right = [
-        slot.target >= 0 and row.synset in texts[document].gold[slot.target]
+        row.synset in gold[document].get(slot.mention[:2], ())
         for slot, document in zip(batch.slots, batch.document.tolist(), strict=True)
         for row in (slot.choices.rows if slot.choices else ())
     ]
@@ -57,10 +70,12 @@ def dev_texts(gold: Path, lexicon: Lexicon) -> Iterator[tuple[str, list[Labelled
         yield lang, texts
 
 
-def dev_sets(gold: Path, lexicon: Lexicon) -> Iterator[tuple[str, Examples]]:
+def dev_sets(
+    gold: Path, lexicon: Lexicon, prepare: Callable[[Batch], Batch] | None = None
+) -> Iterator[tuple[str, Examples]]:
     """Each of XL-WSD's dev sets, with its inventory and with the lexicon's own candidates."""
     id_map = read_id_map(gold / "xl-wsd" / "babelnet2wordnet.tsv", lexicon)
     for lang, texts in dev_texts(gold, lexicon):
         inventory = Inventory(gold / "xl-wsd" / "inventories" / f"inventory.{lang}.txt", lexicon, id_map)
-        yield f"{lang} inventory", examples(texts, lexicon, inventory)
-        yield f"{lang} lexicon", examples(texts, lexicon)
+        yield f"{lang} inventory", examples(texts, lexicon, inventory, prepare=prepare)
+        yield f"{lang} lexicon", examples(texts, lexicon, guess=True, prepare=prepare)

@@ -25,7 +25,9 @@ def fit(sets: Iterable[Heard], names: Sequence[str], ridge: float = 2.0) -> dict
     for (batch, correct, _), signals, weight in sets:
         words = (batch.total(correct) > 0) & batch.ambiguous
         kept = words[batch.word]
-        features.append(np.column_stack([signals[name][kept] for name in names]).astype(np.float64))
+        features.append(
+            np.column_stack([signals.get(name, 0 * kept)[kept] for name in names]).astype(np.float64)
+        )
         right.append(correct[kept])
         sizes.append(np.diff(batch.word_starts)[words])
         weights.append(np.broadcast_to(weight, len(batch))[words])

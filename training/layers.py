@@ -26,10 +26,10 @@ class Layer(nn.Module):
         self.reach: dict[str, torch.Tensor] | None = None
         """When set, it collects the largest input that each matrix gets in each dimension."""
 
-    def forward(self, x: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        """`x` is [rows, pieces, width], and `mask` says which pieces see which."""
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        """`x` is [windows, pieces, width]."""
         heads = self._linear("qkv", x).unflatten(-1, (3, self._model.heads, -1)).permute(2, 0, 3, 1, 4)
-        attended = functional.scaled_dot_product_attention(*heads, attn_mask=mask).transpose(1, 2).flatten(2)
+        attended = functional.scaled_dot_product_attention(*heads).transpose(1, 2).flatten(2)
         x = self._norm("attended", x + self._linear("mix", attended))
         return self._norm("out", x + self._linear("down", functional.gelu(self._linear("up", x))))
 
@@ -66,7 +66,7 @@ def spreads(model: Model, tensors: Mapping[str, np.ndarray], embedded: np.ndarra
     for number in range(1, model.taps[-1] + 1):
         layer = Layer(model, tensors, number, rank=1)
         layer.reach = {}
-        x = layer(x, None)
+        x = layer(x)
         for name in ("qkv", "up"):
             reach = layer.reach[name].clamp(min=layer.reach[name].median())
             found[f"{number}.{name}.spread"] = (reach / reach.min()).pow(0.6).numpy()

@@ -102,11 +102,22 @@ def labelled(text: semcor.TaggedText, lexicon: Lexicon) -> Labelled:
     )
 
 
-def without_hints(texts: Iterable[Labelled]) -> Iterator[Labelled]:
-    """The same targets in raw text, with no token, lemma or POS given."""
+def by_sentence(texts: Iterable[Labelled]) -> Iterator[Labelled]:
+    """Each sentence as a text of its own, for `raw` analysis: users often tag no more than that."""
     for passage, gold, _ in texts:
-        targets = tuple(Target(target.start, target.end) for target in passage.targets or ())
-        yield Labelled(Passage(passage.text, passage.id, passage.lang, targets), gold)
+        for sentence in filter(None, passage.sentences or ()):
+            start, end = sentence[0].start, sentence[-1].end
+            inside = [
+                (t, synsets)
+                for t, synsets in zip(passage.targets or (), gold, strict=True)
+                if start <= t.start < end
+            ]
+            targets = tuple(Target(target.start - start, target.end - start) for target, _ in inside)
+            tokens = tuple(
+                token._replace(start=token.start - start, end=token.end - start) for token in sentence
+            )
+            shorter = Passage(passage.text[start:end], passage.id, passage.lang, targets, (tokens,))
+            yield Labelled(shorter, [synsets for _, synsets in inside])
 
 
 def word_by_word(texts: Iterable[Labelled], lexicon: Lexicon, languages: Sequence[str]) -> Iterator[Labelled]:

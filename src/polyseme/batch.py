@@ -41,24 +41,32 @@ class Batch:
         """For each word, the multiword that it is a part of, or -1."""
         self.wanted = np.array(wanted, bool)
         """Whether the caller asked for the word. The others are only context."""
-        self.meant = np.array([slot.mention.reason in ("", UNKNOWN_WORD) for slot in self.slots], bool)
-        """Whether the word has a sense here: it is no name or function word, nor part of a meant multiword."""
-        self.meant &= ~((self.multiword >= 0) & self.meant[self.multiword])
-        kinds: dict[tuple[int, int], int] = {}
+        self.presumed = np.array([slot.mention.reason in ("", UNKNOWN_WORD) for slot in self.slots], bool)
+        """Whether the word has a sense, as far as can be told without an encoder."""
+        self.settle(self.presumed)
+        self.vectors: np.ndarray | None = None
+        """The context voice's reading of each word, once it has been heard."""
+        kinds: dict[object, int] = {}
         rows = (slot.choices.rows for slot in self.slots if slot.choices)
-        self.word_kind = np.array([kinds.setdefault(row[0][:2], len(kinds)) for row in rows], np.int64)
+        self.word_kind = np.array(
+            [kinds.setdefault(row and row[0][:2], len(kinds)) for row in rows], np.int64
+        )
         """The same number for words of the same likeliest lemma and POS."""
         tables: dict[bytes, int] = {}
         self.word_table = np.array([tables.setdefault(rows, len(tables)) for rows in packed], np.int64)
         """The same number, from 0 in order of appearance, for words with the very same candidates."""
 
         table = np.frombuffer(b"".join(packed), CANDIDATE)
-        self.synset, self.entry, self.rank, self.reading, self.match, self.guess = (
+        self.synset, self.entry, self.rank, self.reading, self.match, self.guess, self.support = (
             table[name].copy() for name in CANDIDATE.names or ()
         )
 
     def __len__(self) -> int:
         return len(self.slots)
+
+    def settle(self, has_sense: np.ndarray) -> None:
+        """Set `meant`: the words that have a sense, but for the parts of a multiword that has one."""
+        self.meant = has_sense & ~((self.multiword >= 0) & has_sense[self.multiword])
 
     @cached_property
     def word(self) -> np.ndarray:

@@ -14,7 +14,7 @@ from polyseme.options import Settings, one_of, within
 from polyseme.voices.network import Network
 from polyseme.voices.paths import MAX_DEPTH, Paths, path_graphs
 from polyseme.voices.priors import Priors
-from polyseme.weights import parameters
+from polyseme.weights import parameters, require_match
 
 
 class Recipe(NamedTuple):
@@ -22,6 +22,10 @@ class Recipe(NamedTuple):
     threshold: float = 0.0
     """The share of the evidence that a word's best sense needs under `--backoff threshold`."""
     paths: Paths | None = None
+    guess: bool = False
+    """It has learned how far to trust candidates that no source lists."""
+    prepare: Callable[[Batch], Batch] | None = None
+    """An encoder's pass over the batch. A method that has one gets each word's alternatives too."""
 
 
 def priors(lexicon: Lexicon, settings: Settings) -> Priors:
@@ -54,11 +58,31 @@ def path_measure(measure: str, lexicon: Lexicon, settings: Settings) -> Recipe:
     return Recipe(mixture, within("threshold", chosen["threshold"], 0, 1), paths)
 
 
+def _by_glosses(lexicon: Lexicon, settings: Settings) -> Recipe:
+    from polyseme.fusion import strategies  # SciPy's import would slow every other method's start.
+
+    kind = strategies.AntStrategy if settings.method == "ants" else strategies.LeskStrategy
+    strategy = kind(lexicon, settings)
+    return Recipe(strategy, strategy.threshold)
+
+
 def _graph(lexicon: Lexicon, settings: Settings) -> Recipe:
     settings.parameters({})
     weights = parameters("graph")
     network = Network(lexicon, weights["network"], settings.context == "document")
-    return Recipe(Ensemble(priors(lexicon, settings), network, weights))
+    return Recipe(Ensemble(priors(lexicon, settings), network, weights), guess=True)
+
+
+def _joint(lexicon: Lexicon, settings: Settings) -> Recipe:
+    from polyseme.fusion.joint import Joint  # The other methods don't wait for ONNX Runtime to load.
+    from polyseme.voices.context import Context
+
+    settings.parameters({})
+    context, weights = Context(lexicon, settings), parameters(settings.method)
+    require_match(f"The fusion weights of {settings.method}", context.checksum, "model", weights["model"])
+    network = Network(lexicon, weights["network"], settings.context == "document")
+    joint = Joint(priors(lexicon, settings), network, weights, context)
+    return Recipe(joint, guess=True, prepare=joint.prepare)
 
 
 RECIPES: dict[str, Callable[[Lexicon, Settings], Recipe]] = {
@@ -66,5 +90,9 @@ RECIPES: dict[str, Callable[[Lexicon, Settings], Recipe]] = {
     "frequent": _frequent,
     "degree": partial(path_measure, "degree"),
     "plength": partial(path_measure, "plength"),
+    "lesk": _by_glosses,
+    "ants": _by_glosses,
     "graph": _graph,
+    "joint": _joint,
+    "joint-large": _joint,
 }

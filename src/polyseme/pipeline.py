@@ -87,7 +87,11 @@ class Pipeline:
 
         for _, run in groupby(sorted(range(len(group)), key=language), language):
             places = list(run)
-            yield places, Batch([group[place] for place in places])
+            yield places, self.batch([group[place] for place in places])
+
+    def batch(self, analyses: list[Analysis]) -> Batch:
+        batch = Batch(analyses)
+        return self.recipe.prepare(batch) if self.recipe.prepare and batch.wanted.any() else batch
 
     def decide(self, batch: Batch) -> Decision | None:
         return self._choose(batch, self.recipe.score(batch)) if batch.wanted.any() else None
@@ -107,5 +111,12 @@ class Pipeline:
     def _analyser(self, lang: str) -> Analyser:
         with self._lock:
             if lang not in self._analysers:
-                self._analysers[lang] = Analyser(self.lexicon, lang, self._inventory, self._id_map)
+                self._analysers[lang] = Analyser(
+                    self.lexicon,
+                    lang,
+                    self._inventory,
+                    self._id_map,
+                    bool(self.recipe.prepare),
+                    self.recipe.guess,
+                )
             return self._analysers[lang]

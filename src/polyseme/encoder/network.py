@@ -148,3 +148,9 @@ def head_session(arrays: Mapping[str, np.ndarray], device: str) -> onnxruntime.I
     return network.session(
         network.linear(network.activated(x, "head.hidden"), "head.out"), _products_overflow()
     )
+
+
+def product_session(arrays: Mapping[str, np.ndarray], name: str) -> onnxruntime.InferenceSession:
+    """One linear map, on the CPU."""
+    network = Network(arrays, "cpu")
+    return network.session(network.linear("x", name), _products_overflow())

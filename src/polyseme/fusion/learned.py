@@ -8,6 +8,7 @@ import numpy as np
 from polyseme.batch import Batch
 from polyseme.voices.network import Network
 from polyseme.voices.priors import Priors, Signals
+from polyseme.voices.provenance import Provenance
 
 
 def weigh(signals: Signals, weights: Mapping[str, float]) -> np.ndarray:
@@ -26,12 +27,13 @@ class Ensemble:
         self.priors = priors
         self.network = network
         self.weights = weights
+        self._provenance = Provenance(priors.lexicon)
 
     def __call__(self, batch: Batch) -> np.ndarray:
         return batch.softmax(weigh(self.signals(batch), self.weights[language_group(batch.lang)]["all"]))
 
     def first_round(self, batch: Batch) -> Signals:
-        return self.priors.signals(batch)
+        return self.priors.signals(batch) | self._provenance(batch)
 
     def signals(self, batch: Batch) -> Signals:
         signals = self.first_round(batch)

@@ -9,7 +9,7 @@ from polyseme.document import Passage, Target
 from polyseme.errors import InputError
 from polyseme.lexicon.ids import require_synset
 from polyseme.lexicon.store import POS, UPOS, Lexicon
-from polyseme.text.candidates import Candidates, Choices
+from polyseme.text.candidates import NO_CHOICES, Candidates, Choices
 from polyseme.text.finder import Finder
 from polyseme.text.inventory import Inventory
 from polyseme.text.mention import UNKNOWN_WORD, Mention
@@ -39,6 +39,7 @@ class Analysis(NamedTuple):
     sentences: list[list[Slot]]
     openings: Sequence[int] = ()
     """Where each of the text's sentences begins."""
+    guessing: bool = False
 
 
 class Analyser:
@@ -49,16 +50,19 @@ class Analyser:
         inventory: Inventory | None = None,
         id_map: dict[str, int] | None = None,
         alternatives: bool = False,
+        guess: bool = False,
     ) -> None:
         """With `alternatives`, presumed names and function words keep their candidates, and each multiword is
-        followed by its parts, for a voice that can tell from the context."""
+        followed by its parts, for a voice that can tell from the context. With `guess`, a language other than
+        English gets candidates that its lexicon lacks."""
         self._lexicon = lexicon
         self._lang = lang
         self._inventory = inventory
         self._id_map = id_map or {}
         self._alternatives = alternatives
         self._finder = Finder(lexicon, lang)
-        self._candidates = Candidates(lexicon, lang, inventory)
+        self._guess = guess and lang != "en" and not inventory
+        self._candidates = Candidates(lexicon, lang, inventory, self._guess)
 
     def analyse(self, passage: Passage) -> Analysis:
         text, targets = passage.text, passage.targets
@@ -67,11 +71,11 @@ class Analyser:
         else:
             found = self._finder.find_in_tokens(text, passage.sentences, targets is None)
         openings = [sentence[0].start for sentence in found]
-        if targets is not None:
-            return Analysis(
-                passage, self._lang, self._around_targets(text, targets, found, openings), openings
-            )
-        return Analysis(passage, self._lang, [self._slots(sentence) for sentence in found], openings)
+        if targets is None:
+            sentences = [self._slots(sentence) for sentence in found]
+        else:
+            sentences = self._around_targets(text, targets, found, openings)
+        return Analysis(passage, self._lang, sentences, openings, self._guess)
 
     def _slots(self, mentions: Sequence[Mention]) -> list[Slot]:
         slots = []
@@ -88,7 +92,15 @@ class Analyser:
             return None
         if self._inventory:
             return self._inventoried(mention.lemma, mention)
-        return self._candidates.listed(mention.readings)
+        return self._candidates.listed(mention.readings) or self._guessed(mention, asked=False)
+
+    def _guessed(self, mention: Mention, asked: bool) -> Choices | None:
+        """For a word that the lexicon lacks. Nonsense gets no guesses, unless the caller asks for that word."""
+        if not self._guess:
+            return None
+        borrowed = self._candidates.borrowed(mention.lemma, LETTERS.get(mention.pos or "", POS))
+        open_to_encoder = self._alternatives and (asked or self._finder.is_real_word(mention.lemma))
+        return borrowed or (NO_CHOICES if open_to_encoder else None)
 
     def _inventoried(self, lemma: str, mention: Mention) -> Choices | None:
         return self._candidates.from_inventory(lemma, LETTERS.get(mention.pos or "", POS), mention.readings)
@@ -147,7 +159,9 @@ class Analyser:
             return Slot(mention, self._candidates.given(lemma, [synset]), number)
         if self._inventory:
             return Slot(mention, self._inventoried(lemma, mention), number)
-        return Slot(mention, self._candidates.listed(mention.readings), number)
+        return Slot(
+            mention, self._candidates.listed(mention.readings) or self._guessed(mention, True), number
+        )
 
 
 def upos(tag: str | None) -> str | None:

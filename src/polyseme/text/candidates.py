@@ -2,17 +2,40 @@
 
 import struct
 from collections.abc import Iterable
+from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.lexicon.pivots import pivots
 from polyseme.lexicon.store import POS, Lexicon
 from polyseme.text.inventory import Inventory
 from polyseme.text.mention import Match, Reading
 
-CANDIDATE = np.dtype([(name, "<i4") for name in ("synset", "entry", "rank", "reading", "match", "guess")])
+CANDIDATE = np.dtype(
+    [(name, "<i4") for name in ("synset", "entry", "rank", "reading", "match", "guess", "support")]
+)
 _pack = struct.Struct(f"<{len(CANDIDATE)}i").pack
+
+
+MOST_PIVOTED = 8
+LEAST_SUPPORT = 2.0
+SHORTEST_LOAN = 5
+
+
+class Guess(IntEnum):
+    """Where a candidate comes from that no source lists for the word."""
+
+    NONE = 0
+    HEAD = 1
+    """It is a sense of the compound's head."""
+    PIVOT = 2
+    """Other languages use one word for it and for a listed sense."""
+    LOAN = 3
+    """It is a sense of the English word of the same spelling."""
+    NEAREST = 4
+    """Its vector is among the nearest to the encoder's reading of the word."""
 
 
 class Row(NamedTuple):
@@ -25,8 +48,9 @@ class Row(NamedTuple):
     """Among the senses of its lemma and POS, from 0."""
     reading: int = 0
     match: int = Match.EXACT
-    guess: int = 0
-    """How it was guessed; 0 if it wasn't."""
+    guess: int = Guess.NONE
+    support: int = 0
+    """For a pivoted guess, about how many languages speak for it."""
 
 
 class Choices(NamedTuple):
@@ -35,6 +59,10 @@ class Choices(NamedTuple):
     rows: tuple[Row, ...]
     lemmas: tuple[str, ...]
     packed: bytes
+
+
+NO_CHOICES = Choices((), (), b"")
+"""For a word that only the encoder can find candidates for."""
 
 
 def choices_of(candidates: Iterable[tuple[Row, str]]) -> Choices | None:
@@ -48,8 +76,19 @@ def choices_of(candidates: Iterable[tuple[Row, str]]) -> Choices | None:
     return Choices(rows, lemmas, b"".join([_pack(*row) for row in rows]))
 
 
+def extended(choices: Choices, rows: Iterable[Row], lemma: str) -> Choices:
+    """With those of `rows` that name a new synset."""
+    known = {row.synset for row in choices.rows}
+    more = choices_of((row, lemma) for row in rows if row.synset not in known) or NO_CHOICES
+    return Choices(choices.rows + more.rows, choices.lemmas + more.lemmas, choices.packed + more.packed)
+
+
 class Candidates:
-    def __init__(self, lexicon: Lexicon, lang: str, inventory: Inventory | None = None) -> None:
+    def __init__(
+        self, lexicon: Lexicon, lang: str, inventory: Inventory | None = None, guess: bool = False
+    ) -> None:
+        """With `guess`, the senses that the lexicon lists are joined by likely ones that it doesn't."""
+        self._pivots = pivots(lexicon) if guess else None
         self._lexicon = lexicon
         self._lang = lang
         self._inventory = inventory
@@ -81,7 +120,35 @@ class Candidates:
                 synset = self._entry_synset[entry]
                 pos = self._synset_pos[synset]
                 if POS[pos] in allowed:
-                    row = Row(synset, entry, ranks[pos], number, match, match == Match.HEAD)
+                    row = Row(synset, entry, ranks[pos], number, match, Guess.HEAD * (match == Match.HEAD))
                     candidates.append((row, lexicon.lemma(entry)))
                     ranks[pos] += 1
-        return choices_of(candidates)
+        return choices_of([*candidates, *self._pivoted(candidates)] if self._pivots else candidates)
+
+    def _pivoted(self, listed: list[tuple[Row, str]]) -> list[tuple[Row, str]]:
+        assert self._pivots
+        synsets = [row.synset for row, _ in listed]
+        found: dict[int, tuple[float, int]] = {}
+        partners, supports = (table[synsets].tolist() for table in self._pivots)
+        for place, pairs in enumerate(map(zip, partners, supports)):
+            for partner, support in pairs:
+                if support < LEAST_SUPPORT:
+                    break
+                total, first = found.get(partner, (0.0, place))
+                found[partner] = total + support, first
+        for synset in synsets:
+            found.pop(synset, None)
+        best = sorted(found.items(), key=lambda item: -item[1][0])[:MOST_PIVOTED]
+        return [
+            (Row(synset, -1, 0, row.reading, row.match, Guess.PIVOT, round(support)), lemma)
+            for synset, (support, place) in best
+            for row, lemma in [listed[place]]
+        ]
+
+    def borrowed(self, lemma: str, pos: str) -> Choices | None:
+        """For a word that the lexicon lacks, the English noun or adjective that is spelled the same."""
+        allowed = "".join(letter for letter in pos if letter in "na") if len(lemma) >= SHORTEST_LOAN else ""
+        entries = self._lexicon.lookup(lemma, "en", allowed)
+        return choices_of(
+            (Row(self._entry_synset[e], rank=n, guess=Guess.LOAN), lemma) for n, e in enumerate(entries)
+        )

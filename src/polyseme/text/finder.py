@@ -34,7 +34,7 @@ class Finder:
         self.lang = lang
         self._lexicon = lexicon
         self._grammar = grammar = grammar_of(lang, lexicon.meta.get("stopwords", {}).get(lang, ()))
-        tables = Tables(lexicon, grammar)
+        self._tables = tables = Tables(lexicon, grammar)
         self._pattern = word_pattern(grammar)
         self._forms = Forms(lexicon, grammar, tables)
         self._segmenter = Segmenter(grammar, tables, self._forms) if grammar.segmenter else None
@@ -79,6 +79,10 @@ class Finder:
             reason = reason if reason in (URL, NUMBER) else UNKNOWN_WORD
             return Mention(start, end, lemma or written, reason=reason, pos=pos)
         return Mention(start, end, lemma or self._forms.lemma(readings[0]), readings, pos=pos)
+
+    def is_real_word(self, written: str) -> bool:
+        """For a word that the lexicon lacks: whether the language's dictionary of forms has it."""
+        return self._tables.is_other_word(fold(written, self.lang))
 
     def _sentences(self, text: str) -> Iterator[list[Item]]:
         ends = sentence_ends(text, self.lang)

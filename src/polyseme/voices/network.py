@@ -10,43 +10,60 @@ from numba import njit
 from polyseme.batch import Batch
 from polyseme.lexicon.bundle import Bundle
 from polyseme.lexicon.graph import Graph, undirected
+from polyseme.lexicon.mined import Mined, unpack
 from polyseme.lexicon.store import Edge, Lexicon
 from polyseme.progress import progress
 from polyseme.voices import pagerank
 from polyseme.voices.priors import Signals
+from polyseme.weights import shipped
 
 NEAR = 2
 """How many content words away a neighbour may stand to count as a collocate."""
+SENTENCE_DOUBT = 3
+DOCUMENT_DOUBT = 15
 
 
-def weighted_graph(lexicon: Lexicon, by_kind: Mapping[str, float]) -> tuple[Graph, np.ndarray]:
+def weighted_graph(
+    lexicon: Lexicon, by_kind: Mapping[str, float], mined: Bundle | None
+) -> tuple[Graph, np.ndarray]:
     """All edges, undirected. An edge's weight grows with the logarithm of how often it is listed."""
     kinds = np.array([by_kind[kind.name] for kind in Edge])[lexicon.arrays["edge_kind"]]
-    graph, places = undirected(len(lexicon), lexicon.arrays["edge_from"], lexicon.arrays["edge_to"])
-    return graph, np.log1p(np.bincount(places, np.tile(kinds, 2))).astype(np.float32)
+    columns = [lexicon.arrays["edge_from"], lexicon.arrays["edge_to"], kinds]
+    if mined:
+        found = unpack(mined, lexicon)
+        more = (
+            found.sources,
+            found.targets,
+            np.array([by_kind[kind.name] for kind in Mined])[found.kinds] * found.times,
+        )
+        columns = [np.concatenate(pair) for pair in zip(columns, more, strict=True)]
+    sources, targets, amounts = (column[columns[2] > 0] for column in columns)
+    graph, places = undirected(len(lexicon), sources, targets)
+    return graph, np.log1p(np.bincount(places, np.tile(amounts, 2))).astype(np.float32)
 
 
 class Network:
     def __init__(self, lexicon: Lexicon, tuning: Mapping[str, Any], see_document: bool = True) -> None:
+        mined = shipped("edges") if Mined.COLLOCATION.name in tuning["edges"] else None
+
         def build() -> Bundle:
             with progress("Preparing the graph"):
-                graph, weights = weighted_graph(lexicon, tuning["edges"])
+                graph, weights = weighted_graph(lexicon, tuning["edges"], mined)
                 profiles = pagerank.profiles(graph, weights, tuning)
             arrays = {f"profile_{name}": array for name, array in profiles._asdict().items()}
             return Bundle(arrays | graph._asdict() | {"weights": weights}, {})
 
-        key = xxhash.xxh3_64_hexdigest(repr(tuning).encode())
+        key = xxhash.xxh3_64_hexdigest(repr((tuning, mined and mined.checksum)).encode())
         arrays = lexicon.derived(f"network-1-{key}", build).arrays
         self.graph, self._weights = Graph(arrays["starts"], arrays["targets"]), arrays["weights"]
         self._profiles = pagerank.Profiles(*(arrays[f"profile_{name}"] for name in pagerank.Profiles._fields))
-        self._see_document = see_document
+        self.see_document = see_document
 
     def signals(self, batch: Batch, belief: np.ndarray) -> Signals:
         """`belief` is how likely each candidate is before the graph is heard."""
-        sentence = pagerank.relatedness(self._profiles, batch, belief, batch.sentence_starts)
-        document = sentence
-        if self._see_document:
-            document = pagerank.relatedness(self._profiles, batch, belief, batch.document_words)
+        sentence = pagerank.relatedness(self._profiles, batch, belief, batch.sentence_starts, SENTENCE_DOUBT)
+        wider = batch.document_words if self.see_document else batch.sentence_starts
+        document = pagerank.relatedness(self._profiles, batch, belief, wider, DOCUMENT_DOUBT)
         links = _links(
             *self.graph, self._weights, batch.sentence_starts, batch.word_starts, batch.synset, belief,
             batch.word_kind, batch.meant, batch.wanted & batch.ambiguous,

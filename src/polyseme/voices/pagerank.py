@@ -110,11 +110,14 @@ def profiles(graph: Graph, weights: np.ndarray, tuning: Mapping[str, float]) -> 
     )
 
 
-def relatedness(profile: Profiles, batch: Batch, belief: np.ndarray, groups: np.ndarray) -> np.ndarray:
+def relatedness(
+    profile: Profiles, batch: Batch, belief: np.ndarray, groups: np.ndarray, doubt: float = 0
+) -> np.ndarray:
     """Each candidate's overlap with the other words of its group, whose senses count as far as believed.
 
     `groups` holds offsets of words: sentences or documents. Every occurrence of a word is left out of its own
     context, and a word that stands in a group n times counts as much as the square root of n different ones.
+    `doubt` is a number of unrelated words to count in, so that a short text's chance overlaps weigh less.
     """
     group = np.repeat(np.arange(len(groups) - 1), np.diff(groups))
     words = np.flatnonzero(batch.meant)
@@ -133,7 +136,7 @@ def relatedness(profile: Profiles, batch: Batch, belief: np.ndarray, groups: np.
         *profile, group_runs, run_starts, order, batch.word_starts, batch.synset, mass, scored
     )
     others = np.maximum(np.bincount(group, share, len(groups) - 1)[group] - 1, 1)
-    return overlap / SCALE**3 / others[batch.word]
+    return overlap / SCALE**3 / (others + doubt)[batch.word]
 
 
 @njit(cache=True, nogil=True)

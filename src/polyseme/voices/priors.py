@@ -17,7 +17,7 @@ Signals = dict[str, np.ndarray]
 
 class Priors:
     def __init__(self, lexicon: Lexicon, join: tuple[str, ...] | None, quality: Mapping[str, float]) -> None:
-        self._lexicon = lexicon
+        self.lexicon = self._lexicon = lexicon
         self._by_language: dict[str, np.ndarray] = {}
 
         def build() -> Bundle:
@@ -49,6 +49,10 @@ class Priors:
         counted = batch.total(counts)[batch.word] > 0
         return batch.shares(np.where(counted, counts, borrowed) + 0.01)
 
+    def commonness(self) -> np.ndarray:
+        """For every synset, a log prior that holds in any language."""
+        return 0.4 * self._totals["count"] + 0.4 * self._totals["languages"]
+
     def signals(self, batch: Batch) -> Signals:
         lexicon, synset, listed = self._lexicon, batch.synset, batch.entry >= 0
         counts = self._counts(batch)
@@ -69,6 +73,8 @@ class Priors:
             "word.inflected": batch.match == Match.INFLECTED,
             "word.loose": batch.match >= Match.LOOSE,
         }
+        if len(lexicon) > lexicon.wordnet_size:
+            signals |= _neutral(signals, batch, synset >= lexicon.wordnet_size, counts > 0)
         return signals | {f"word.{letter}": pos == POS.index(letter) for letter in "var"}
 
     def _counts(self, batch: Batch) -> np.ndarray:
@@ -86,3 +92,20 @@ class Priors:
         if batch.lang not in self._by_language:
             self._by_language[batch.lang] = lexicon.derived(f"synonyms-{batch.lang}-1", build).arrays["words"]
         return self._by_language[batch.lang][batch.synset]
+
+
+def _neutral(signals: Signals, batch: Batch, added: np.ndarray, counted: np.ndarray) -> Signals:
+    """Where an added concept lacks counts or translations, the mean over its word's WordNet senses.
+
+    Nobody counted or translated it, so their absence is no sign that it is rare.
+    """
+    peers = ~added & (batch.guess == 0)
+    sizes = batch.total(peers)[batch.word]
+    neutral = {}
+    for name, values in signals.items():
+        voice = name.partition(".")[0]
+        if voice in ("frequency", "languages"):
+            mean = batch.total(values * peers)[batch.word] / np.maximum(sizes, 1)
+            lacking = ~counted if voice == "frequency" else values < mean
+            neutral[name] = np.where(added & lacking & (sizes > 0), mean, values)
+    return neutral

@@ -1,0 +1,66 @@
+"""From spans of text to vectors in the senses' space."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from polyseme.encoder.models import Model
+from polyseme.encoder.network import head_session
+from polyseme.encoder.pieces import Layout
+from polyseme.encoder.runtime import Encoder, mean_states
+from polyseme.lexicon.columns import gather, group, rows_of
+
+Spans = tuple[Layout, np.ndarray, np.ndarray]
+"""A text's layout, and where its words start and end."""
+
+
+class WordEncoder:
+    def __init__(
+        self,
+        model: Model,
+        encoder: Mapping[str, np.ndarray],
+        head: Mapping[str, np.ndarray],
+        device: str,
+        threads: int,
+    ) -> None:
+        self._encoder = Encoder(model, encoder, device)
+        self._head = head_session(head, device)
+        self._width = len(head["head.out.bias"])
+        self._threads = threads
+        self.layout = self._encoder.cutter.layout
+
+    def __call__(self, texts: Iterable[Spans], wanted: np.ndarray | None = None) -> np.ndarray:
+        """For each word, its vector followed by the log-odds that it has a sense, as float16.
+
+        A window with no `wanted` word isn't run, and its words get zeros.
+        """
+        windows: list[np.ndarray] = []
+        located = []
+        for layout, starts, ends in texts:
+            window, first, end = layout.locate(starts, ends)
+            located.append((window + len(windows), first, end))
+            windows += layout.windows()
+        window, first, end = map(np.concatenate, zip(*located, strict=True))
+        word_starts, by_window = group(window, len(windows))
+        needed = np.unique(window if wanted is None else window[wanted])
+        outputs = np.zeros((len(window), self._width), np.float16)
+
+        def run(call: list[int]) -> None:
+            states = self._encoder.states([windows[number] for number in needed[call]])
+            starts, places = gather(word_starts, needed[call])
+            words = by_window[places]
+            means = mean_states(states, rows_of(starts), first[words], end[words])
+            outputs[words] = self._head.run(None, {"x": means})[0]
+
+        _each(run, list(self._encoder.calls([windows[number] for number in needed])), self._threads)
+        return outputs
+
+
+def _each(function: Callable[[list[int]], None], calls: Sequence[list[int]], threads: int) -> None:
+    if min(threads, len(calls)) <= 1:
+        for call in calls:
+            function(call)
+    else:
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(function, calls))

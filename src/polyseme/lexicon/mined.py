@@ -1,0 +1,47 @@
+"""Edges that our own context voice found, which ship with the package. `training/mining.py` makes them."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme import weights
+from polyseme.lexicon.bundle import Bundle
+from polyseme.lexicon.columns import Arrays, starts_of
+from polyseme.lexicon.store import Lexicon
+
+MOST_TIMES = 31
+
+
+class Mined(IntEnum):
+    TAGGED_DEFINITION = 0
+    """From a synset to the sense of a word in its definition."""
+    TAGGED_EXAMPLE = 1
+    """From a synset to the sense of a word in one of its examples."""
+    COLLOCATION = 2
+    """Between senses that stand close together in running text."""
+
+
+class MinedEdges(NamedTuple):
+    sources: np.ndarray
+    targets: np.ndarray
+    kinds: np.ndarray
+    times: np.ndarray
+
+
+def pack(edges: MinedEdges, size: int) -> Arrays:
+    """Three bytes an edge: 17 bits of target, 2 of kind and 5 of count."""
+    order = np.lexsort((edges.targets, edges.kinds, edges.sources))
+    codes = (edges.targets | edges.kinds << 17 | np.minimum(edges.times, MOST_TIMES) << 19)[order]
+    starts = starts_of(np.bincount(edges.sources, minlength=size)).astype(np.uint32)
+    return {"starts": starts, "low": codes.astype(np.uint16), "high": (codes >> 16).astype(np.uint8)}
+
+
+def unpack(shipped: Bundle, lexicon: Lexicon) -> MinedEdges:
+    weights.require_match(
+        "The mined edges", weights.wordnet_digest(lexicon), "lexicon", shipped.meta["wordnet"]
+    )
+    starts, low, high = (shipped.arrays[name].astype(np.int32) for name in ("starts", "low", "high"))
+    codes = low | high << 16
+    sources = np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))
+    return MinedEdges(sources, codes & (1 << 17) - 1, codes >> 17 & 3, codes >> 19)
