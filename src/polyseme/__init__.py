@@ -4,12 +4,15 @@ from typing import TYPE_CHECKING, Any
 
 from polyseme.document import Candidate, Document, Passage, Sense, Target, Token, Word
 from polyseme.errors import DataError, InputError, OptionError, PolysemeError
+from polyseme.lexicon.added.summary import AddedLexicon
 from polyseme.version import __version__
 
 if TYPE_CHECKING:
+    from polyseme.lexicon.added.manage import add_lexicon, list_lexicons, remove_lexicon
     from polyseme.tagger import Tagger
 
 __all__ = [
+    "AddedLexicon",
     "Candidate",
     "DataError",
     "Document",
@@ -23,6 +26,9 @@ __all__ = [
     "Token",
     "Word",
     "__version__",
+    "add_lexicon",
+    "list_lexicons",
+    "remove_lexicon",
 ]
 
 
@@ -32,4 +38,8 @@ def __getattr__(name: str) -> Any:
         from polyseme.tagger import Tagger
 
         return Tagger
+    if name in ("add_lexicon", "list_lexicons", "remove_lexicon"):
+        from polyseme.lexicon.added import manage
+
+        return getattr(manage, name)
     raise AttributeError(f"module 'polyseme' has no attribute {name!r}")

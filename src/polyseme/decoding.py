@@ -3,12 +3,13 @@
 import codecs
 import gzip
 import io
+import lzma
 import os
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import IO
+from typing import IO, Any, TypeVar
 
 import webencodings
 
@@ -18,6 +19,22 @@ from polyseme.limits import MAX_LINE_CHARS
 Source = str | os.PathLike[str] | IO[bytes]
 BOM = "\ufeff"
 _CHUNK = 1 << 16
+_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open}
+_REMEDY = "Name its encoding with --encoding, such as --encoding windows-1252 or --encoding utf-16le."
+_BAD_BYTES = "\udfff"
+"""Stands for bytes that don't decode. No valid text has a lone surrogate."""
+_Item = TypeVar("_Item")
+
+# `surrogateescape` would do, but for UTF-16, whose bad bytes may be below 128.
+codecs.register_error("polyseme.mark", lambda error: (_BAD_BYTES, error.end))  # type: ignore[attr-defined]
+
+
+def strictly(items: Iterable[_Item | InputError]) -> Iterator[_Item]:
+    """Raise the first error of a `salvage` function, which yields one in place of each bad record."""
+    for item in items:
+        if isinstance(item, InputError):
+            raise item
+        yield item
 
 
 def name_of(source: Source) -> str:
@@ -26,11 +43,11 @@ def name_of(source: Source) -> str:
 
 
 def read_bytes(source: Source, name: str | None = None) -> Iterator[bytes]:
-    """A source's bytes, unpacked if its name ends in `.gz`. A stream is left open."""
+    """A source's bytes, unpacked if its name ends in `.gz` or `.xz`. A stream is left open."""
     try:
         with ExitStack() as stack:
             if isinstance(source, str | os.PathLike):
-                opener = gzip.open if Path(source).suffix.lower() == ".gz" else open
+                opener = _OPENERS.get(Path(source).suffix.lower(), open)
                 stream = stack.enter_context(opener(source, "rb"))
                 read = stream.read1
             else:
@@ -38,16 +55,18 @@ def read_bytes(source: Source, name: str | None = None) -> Iterator[bytes]:
                 read = getattr(source, "read1", source.read)
             while chunk := read(_CHUNK):
                 yield chunk
-    except (OSError, EOFError, zlib.error) as error:
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"Can't read {name or name_of(source)}: {reason}.") from error
 
 
-def decode(chunks: Iterable[bytes], encoding: str | None, name: str, keep_bom: bool = False) -> Iterator[str]:
+def decode(chunks: Iterable[bytes], encoding: str | None, name: str) -> Iterator[str]:
     """Text in the encoding that a byte order mark names, or else `encoding`, or else UTF-8."""
-    assumed = _encoding(encoding or "utf-8")
-    decoder = webencodings.IncrementalDecoder(assumed, errors="strict")
-    remedy = "Name its encoding with --encoding, such as --encoding windows-1252 or --encoding utf-16le."
+    decoder = webencodings.IncrementalDecoder(_encoding(encoding or "utf-8"), errors="strict")
+    return _decoded(chunks, decoder, name)
+
+
+def _decoded(chunks: Iterable[bytes], decoder: webencodings.IncrementalDecoder, name: str) -> Iterator[str]:
     line, started = 1, False
     pieces = iter(chunks)
     while True:
@@ -57,16 +76,14 @@ def decode(chunks: Iterable[bytes], encoding: str | None, name: str, keep_bom: b
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):
                 line += error.object.count(b"\n", 0, error.start)
-            raise InputError(f"{name}, line {line}: not valid {decoder.encoding.name}. {remedy}") from error
+            raise _not_valid(name, line, decoder) from error
         if text and not started:
             started = True
             # UTF-16 without a mark is often valid UTF-8, and would be read as single letters.
             if text.count("\0") > max(1, len(text) // 4):
                 raise InputError(
-                    f"{name} is full of NUL bytes, so it is not {decoder.encoding.name}. {remedy}"
+                    f"{name} is full of NUL bytes, so it is not {decoder.encoding.name}. {_REMEDY}"
                 )
-            if keep_bom and decoder.encoding is not assumed:
-                text = BOM + text
         if text:
             line += text.count("\n")
             yield text
@@ -74,37 +91,65 @@ def decode(chunks: Iterable[bytes], encoding: str | None, name: str, keep_bom: b
             return
 
 
+def _not_valid(name: str, line: int, decoder: webencodings.IncrementalDecoder) -> InputError:
+    return InputError(f"{name}, line {line}: not valid {decoder.encoding.name}. {_REMEDY}")
+
+
 def read_lines(
+    source: Source, encoding: str | None = None, name: str | None = None, *, limit: int = MAX_LINE_CHARS
+) -> Iterator[str]:
+    """Each line with its ending, which is LF, CRLF or CR. One of over `limit` characters is an error."""
+    return strictly(salvage_lines(source, encoding, name, limit=limit))
+
+
+def salvage_lines(
     source: Source,
     encoding: str | None = None,
     name: str | None = None,
     *,
     limit: int = MAX_LINE_CHARS,
     keep_bom: bool = False,
-) -> Iterator[str]:
-    """Each line with its ending, which is LF, CRLF or CR. One of over `limit` characters is an error."""
+) -> Iterator[str | InputError]:
+    """Each line, or an error in its place. A bad line's error comes before the rest of it is read."""
     name = name or name_of(source)
+    assumed = _encoding(encoding or "utf-8")
+    decoder = webencodings.IncrementalDecoder(assumed, errors="polyseme.mark")
     unfinished: list[str] = []
-    number = size = 0
-    for text in _whole_endings(decode(read_bytes(source, name), encoding, name, keep_bom)):
-        # `str.splitlines` would also break at form feeds and U+2028, which JSON strings may hold.
-        for piece in io.StringIO(text, newline="") if "\n" in text or "\r" in text else (text,):
-            size += len(piece)
-            if size > limit and size - len(piece) + len(piece.rstrip("\r\n")) > limit:
-                raise InputError(
-                    f"{name}, line {number + 1}: the line is over the limit of {limit:,} characters. "
-                    "Split it into several."
-                )
-            if piece[-1] not in "\r\n":
-                unfinished.append(piece)
-                continue
-            if unfinished:
-                piece = "".join([*unfinished, piece])
-                unfinished.clear()
-            number, size = number + 1, 0
-            yield piece
-    if unfinished:
+    number, size, bad = 1, 0, False
+    try:
+        for text in _whole_endings(_decoded(read_bytes(source, name), decoder, name)):
+            if keep_bom and decoder.encoding is not assumed:
+                text, keep_bom = BOM + text, False
+            # `str.splitlines` would also break at form feeds and U+2028, which JSON strings may hold.
+            for piece in io.StringIO(text, newline="") if "\n" in text or "\r" in text else (text,):
+                size += len(piece)
+                too_long = size > limit and size - len(piece) + len(piece.rstrip("\r\n")) > limit
+                if not bad and (too_long or _BAD_BYTES in piece):
+                    bad = True
+                    yield _too_long(name, number, limit) if too_long else _not_valid(name, number, decoder)
+                if not bad:
+                    unfinished.append(piece)
+                if piece[-1] in "\r\n":
+                    if not bad:
+                        yield "".join(unfinished)
+                    unfinished.clear()
+                    number, size, bad = number + 1, 0, False
+    except InputError as error:
+        # Damage stays, so what came before it is all there is. Any other failure to read may pass.
+        if number == 1 or not isinstance(error.__cause__, EOFError | zlib.error | gzip.BadGzipFile):
+            raise
+        yield InputError(
+            f"{name}, line {number}: Can't read from here on: {error.__cause__}. Get an undamaged copy."
+        )
+        return
+    if unfinished and not bad:
         yield "".join(unfinished)
+
+
+def _too_long(name: str, line: int, limit: int) -> InputError:
+    return InputError(
+        f"{name}, line {line}: the line is over the limit of {limit:,} characters. Split it into several."
+    )
 
 
 def _whole_endings(texts: Iterable[str]) -> Iterator[str]:

@@ -25,11 +25,18 @@ ACCEPTS = {
     "frequent": Accepts(),
     "degree": Accepts(MIXTURES, BACKOFFS, blind=True),
     "plength": Accepts(MIXTURES, BACKOFFS, blind=True),
+    "lesk": Accepts((*MIXTURES, "early", "capped", "majority"), BACKOFFS, "none", blind=True),
+    "ants": Accepts(
+        ("majority", "weighted", "pos", "early", "capped", "mixed"), BACKOFFS, "none", blind=True
+    ),
     "graph": Accepts(),
 }
 METHODS = tuple(ACCEPTS)
+LEXICON_FORMATS = ("tsv", "lmf", "omw")
 FUSIONS = tuple(dict.fromkeys(fusion for accepts in ACCEPTS.values() for fusion in accepts.fusions))
 DEFAULT_METHOD = "graph"
+RANKINGS = ("weighed", "synsets", "alignments")
+DEFAULT_TRANSLATIONS = 5
 ID_STYLES = ("synset", "sensekey", "ili", "nltk", "inventory")
 
 

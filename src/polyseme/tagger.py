@@ -17,6 +17,8 @@ from polyseme.options import Settings, names, one_of, within
 from polyseme.pipeline import Pipeline
 from polyseme.results import Results
 from polyseme.text.inventory import Inventory, read_id_map
+from polyseme.translation.frequencies import Frequencies
+from polyseme.translation.requests import Request, Translators
 from polyseme.version import __version__
 
 PathLike = str | os.PathLike[str]
@@ -97,14 +99,15 @@ class Tagger:
         if top is not None:
             within("Top", top, 0, 2**31, whole=True)
 
-        self.lexicon = open_lexicon(home)
+        self.lexicon = open_lexicon(home, lexicons=lexicons)
         self.lang = self.lexicon.language(lang) if lang else None
         self.settings = checked(join=self._joined((accepts.join,) if join is None else join))
         self._id_map = read_id_map(Path(id_map), self.lexicon) if id_map else {}
         self._inventory = Inventory(Path(inventory), self.lexicon, self._id_map) if inventory else None
         self._foreign_ids = {synset: foreign for foreign, synset in reversed(self._id_map.items())}
         self._foreign_ids |= self._inventory.spellings if self._inventory else {}
-        self._pipeline = Pipeline(self.lexicon, self.lang, self.settings, self._inventory, self._id_map)
+        self.pipeline = Pipeline(self.lexicon, self.lang, self.settings, self._inventory, self._id_map)
+        self._translators = Translators(self._pipeline)
         self.signature = self._signature(lexicons)
         self._results = Results(self.lexicon, method, self.signature, top, min_score)
 
@@ -117,9 +120,42 @@ class Tagger:
             raise InputError("tag_many takes several texts. For one, call tag.")
         return self._documents(texts)
 
+    def translate(
+        self,
+        text: str | Passage,
+        to: str,
+        *,
+        frequencies: Frequencies | PathLike | None = None,
+        ranking: str | None = None,
+        limit: int = options.DEFAULT_TRANSLATIONS,
+    ) -> Document:
+        """Tag, and give each word its best `translations` in this context.
+
+        Args:
+            to: The language to translate into.
+            frequencies: How often words are aligned with their translations: a TSV file, or one already read.
+            ranking: One of `polyseme.options.RANKINGS`. `degree` and `plength` default to their paper's.
+            limit: The most translations of a word.
+        """
+        return next(self.translate_many([text], to, frequencies=frequencies, ranking=ranking, limit=limit))
+
+    def translate_many(
+        self,
+        texts: Iterable[str | Passage],
+        to: str,
+        *,
+        frequencies: Frequencies | PathLike | None = None,
+        ranking: str | None = None,
+        limit: int = options.DEFAULT_TRANSLATIONS,
+    ) -> Iterator[Document]:
+        """`translate`, but lazy and batched like `tag_many`."""
+        if isinstance(texts, str):
+            raise InputError("translate_many takes several texts. For one, call translate.")
+        return self._documents(texts, self._translators.request(to, frequencies, ranking, limit))
+
     def explain(self, text: str | Passage, span: tuple[int, int] | None = None) -> list[Explanation]:
         """The evidence for each word that has candidates, or only for those that overlap `span`."""
-        return explain(self._pipeline, self._results, text, span)
+        return explain(self.pipeline, self._results, text, span)
 
     def with_top(self, top: int | None) -> "Tagger":
         """A tagger that keeps another number of candidates, and shares all that this one has loaded."""
@@ -151,12 +187,14 @@ class Tagger:
     def __repr__(self) -> str:
         return f"<Tagger lang={self.lang} {self.signature}>"
 
-    def _documents(self, texts: Iterable[str | Passage]) -> Iterator[Document]:
-        for group in self._pipeline.groups(texts):
+    def _documents(self, texts: Iterable[str | Passage], request: Request | None = None) -> Iterator[Document]:
+        results = self._results.signed(request.signature) if request else self._results
+        for group in self.pipeline.groups(texts):
             documents: dict[int, Document] = {}
-            for places, batch in self._pipeline.batches(group):
-                decision = self._pipeline.decide(batch)
-                documents.update(zip(places, self._results.documents(batch, decision), strict=True))
+            for places, batch in self.pipeline.batches(group):
+                decision = self.pipeline.decide(batch)
+                found = results.documents(batch, decision, request(batch, decision) if request else None)
+                documents.update(zip(places, found, strict=True))
             yield from (documents[place] for place in range(len(group)))
 
     def _joined(self, join: tuple[str, ...]) -> tuple[str, ...] | None:
@@ -180,6 +218,7 @@ class Tagger:
             **{str(name).lower(): value for name, value in sorted(settings.params.items())},
             "inventory": self._inventory and self._inventory.fingerprint,
             "lexicons": f"{','.join(('default', *lexicons))}@{self.lexicon.fingerprint[:8]}",
+            "weights": self.pipeline.recipe.weights,
             "version": __version__,
         }
         return "|".join(f"{name}:{value}" for name, value in fields.items() if value is not None)

@@ -82,7 +82,7 @@ def test_a_lexicons_text_stays_text(monkeypatch):
     builder.add_entry("en", "shout", 0, builder.add_source(Source("toy", "Toy", "", "", "")))
     store = builder.finish()
     toy = Lexicon(store._replace(meta={**store.meta, "wordnet_size": 0}))
-    monkeypatch.setattr(default, "open_lexicon", lambda: toy)
+    monkeypatch.setattr(default, "open_lexicon", lambda lexicons: toy)
     assert r"[bold]loud[/bold] \u001b]0;title\u0007 \u009b2J" in run("lexicon", "shout")
     assert json.loads(run("lexicon", "shout", "--json"))["senses"][0]["definition"] == definition
 

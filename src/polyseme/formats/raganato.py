@@ -1,21 +1,16 @@
 """The XML of Raganato, Camacho-Collados and Navigli (2017): `corpus > text > sentence > wf | instance`."""
 
-import re
 from collections.abc import Iterator
-from itertools import chain
-from xml.parsers import expat
 
-from polyseme.decoding import Source, decode, name_of, read_bytes
+from polyseme.decoding import Source, name_of
 from polyseme.document import Passage, Target, Token
-from polyseme.errors import InputError
 from polyseme.formats.entry import Entry
-from polyseme.limits import MAX_DOCUMENT_CHARS, MAX_XML_DEPTH, MAX_XML_MARKUP_CHARS, document_too_long
+from polyseme.limits import MAX_DOCUMENT_CHARS, document_too_long
+from polyseme.markup import XmlReader, xml_texts
 
 # The English sets use the 2012 universal tagset, which names three tags differently.
 _UPOS = {".": "PUNCT", "CONJ": "CCONJ", "PRT": "PART"}
 _PARENT = {"corpus": None, "text": "corpus", "sentence": "text", "wf": "sentence", "instance": "sentence"}
-# A declaration that can be read as ASCII is wrong if it says UTF-16.
-_DECLARED = re.compile(rb"<\?xml[^>]*\sencoding\s*=\s*[\"'](?!utf-?16)([\w.-]+)", re.IGNORECASE)
 
 
 def read(source: Source, encoding: str | None = None) -> Iterator[Passage]:
@@ -25,29 +20,18 @@ def read(source: Source, encoding: str | None = None) -> Iterator[Passage]:
 
 def entries(source: Source, encoding: str | None = None, name: str | None = None) -> Iterator[Entry]:
     name = name or name_of(source)
-    chunks = read_bytes(source, name)
-    head = next(chunks, b"")
-    if encoding is None and (declared := _DECLARED.match(head)):
-        encoding = declared[1].decode()
     corpus = _Corpus(name)
-    for text in decode(chain([head], chunks), encoding, name):
+    for text in xml_texts(source, encoding, name):
         yield from corpus.feed(text)
     yield from corpus.feed("", final=True)
 
 
-class _Corpus:
+class _Corpus(XmlReader):
     """Builds passages from Expat's events, so that no tree is kept and every error has a line."""
 
     def __init__(self, name: str) -> None:
-        self._name = name
-        self._parser = parser = expat.ParserCreate("utf-8", " ")
-        parser.buffer_text = True
-        parser.StartElementHandler = self._start
-        parser.EndElementHandler = self._end
-        parser.CharacterDataHandler = self._characters
-        parser.EntityDeclHandler = parser.SkippedEntityHandler = self._entity
+        super().__init__(name)
         self._blank = True
-        self._unparsed = self._depth = 0
         self._open: list[str] = []
         self._lang: str | None = None
         self._ids: set[str] = set()
@@ -61,28 +45,9 @@ class _Corpus:
         self._blank = self._blank and not text.strip()
         if self._blank and final:
             return []
-        before = self._parser.CurrentByteIndex
-        try:
-            self._parser.Parse(text, final)
-        except expat.ExpatError as error:
-            raise InputError(
-                f"{self._name}, line {error.lineno}: malformed XML at column {error.offset + 1} "
-                f"({expat.ErrorString(error.code)})."
-            ) from error
-        self._unparsed = self._unparsed + len(text) if self._parser.CurrentByteIndex == before else 0
-        if self._unparsed > MAX_XML_MARKUP_CHARS:
-            raise self._error(f"a tag or comment is over the limit of {MAX_XML_MARKUP_CHARS:,} characters.")
+        self.parse(text, final)
         done, self._done = self._done, []
         return done
-
-    def _where(self) -> str:
-        return f"{self._name}, line {self._parser.CurrentLineNumber}"
-
-    def _error(self, message: str) -> InputError:
-        return InputError(f"{self._where()}: {message}")
-
-    def _entity(self, name: str, *_: object) -> None:
-        raise self._error(f"XML entities such as {name!r} are not accepted. Write the characters themselves.")
 
     def _begin_text(self, attributes: dict[str, str]) -> None:
         self._id = attributes.get("id")
@@ -93,11 +58,7 @@ class _Corpus:
         self._sentences: list[tuple[Token, ...]] = []
         self._targets: list[Target] = []
 
-    def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        tag = tag.rpartition(" ")[2]
-        self._depth += 1
-        if self._depth > MAX_XML_DEPTH:
-            raise self._error(f"elements are nested over the limit of {MAX_XML_DEPTH} deep.")
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
         parent = self._open[-1] if self._open else None
         if parent and tag not in _PARENT:
             return  # other markup, such as paragraphs, is looked through
@@ -113,7 +74,7 @@ class _Corpus:
         elif tag == "corpus":
             self._lang = attributes.get("lang", "").strip() or None
 
-    def _characters(self, text: str) -> None:
+    def characters(self, text: str) -> None:
         if self._word is not None:
             self._form.append(text)
             self._form_size += len(text)
@@ -124,9 +85,7 @@ class _Corpus:
                 f"{text.strip()[:40]!r} is outside any <wf> or <instance>. Put each token in one."
             )
 
-    def _end(self, tag: str) -> None:
-        tag = tag.rpartition(" ")[2]
-        self._depth -= 1
+    def end(self, tag: str) -> None:
         if tag not in _PARENT:
             return
         self._open.pop()

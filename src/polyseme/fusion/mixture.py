@@ -64,6 +64,18 @@ def _mix_words(
     return mixed
 
 
+def with_own_share(batch: Batch, scores: np.ndarray, mixed: np.ndarray, added: np.ndarray) -> np.ndarray:
+    """Raise each added concept to the share that it has before translations are heard.
+
+    The default lexicon's hundreds of translations know nothing of it, and would always outvote it.
+    """
+    own = batch.shares(scores)
+    raised = added & (own > batch.shares(mixed))
+    rest = (1 - batch.total(own * raised))[batch.word] * batch.shares(mixed * ~raised)
+    kept = np.where(raised, own, rest) * batch.total(mixed)[batch.word]
+    return np.where(batch.total(raised)[batch.word] > 0, kept, mixed)
+
+
 class Mixture:
     def __init__(
         self,
@@ -83,7 +95,9 @@ class Mixture:
         scores = self.voice(batch)
         starts, _, *rows = self.translations(batch)
         others = _mix_words(scores, batch.word_starts, batch.word_table, starts, *rows)
-        return self.own_weights(batch)[batch.word] * batch.shares(scores) + others
+        mixed = self.own_weights(batch)[batch.word] * batch.shares(scores) + others
+        added = batch.synset >= self._lexicon.wordnet_size
+        return with_own_share(batch, scores, mixed, added) if added.any() else mixed
 
     def own_weights(self, batch: Batch) -> np.ndarray:
         """The word itself is the first term of T, and covers all its senses."""

@@ -122,6 +122,13 @@ class Builder:
         return self._first_text[name] + len(texts) - 1
 
 
+def with_edges(store: Bundle, kind: Edge, ends: np.ndarray) -> Bundle:
+    """For edges that are worked out from a finished store."""
+    more = {"edge_from": ends[:, 0], "edge_to": ends[:, 1], "edge_kind": np.full(len(ends), kind, np.uint8)}
+    joined = {name: np.concatenate([store.arrays[name], column]) for name, column in more.items()}
+    return Bundle({**store.arrays, **joined}, store.meta)
+
+
 def _numbered(names: Sequence[str]) -> dict[str, int]:
     return {name: number for number, name in enumerate(names)}
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+SYNSET_ID = re.compile(r"[0-9]{8}-[a-z]")
 _ODD = re.compile(r"[+|!(_]")
 _NOTE = re.compile(r"\|[^|]*\||\s\([^)]*\)")
 _GAPS = ("GAP!", "PSEUDOGAP!")

@@ -48,11 +48,13 @@ class Source(NamedTuple):
 class Lexicon:
     """`polyseme.lexicon.default.open_lexicon` gives one."""
 
-    def __init__(self, store: Bundle, cache: Path | None = None) -> None:
+    def __init__(self, store: Bundle, cache: Path | None = None, default: "Lexicon | None" = None) -> None:
         self.arrays = arrays = store.arrays
         self.meta = store.meta
         self.fingerprint = store.checksum
         self._cache = cache
+        self.default: Lexicon = default or self
+        """Without the added lexicons. What they don't affect is derived from this, and so only once."""
 
         self.languages: tuple[str, ...] = tuple(store.meta["languages"])
         self.sources = tuple(Source(*source) for source in store.meta["sources"])
@@ -158,6 +160,10 @@ class Lexicon:
     def coverage(self) -> dict[str, tuple[int, int]]:
         """For each language, how many synsets have a word in it, and how many words it has."""
         return {lang: (synsets, words) for lang, (synsets, words) in self.meta["coverage"].items()}
+
+    def for_words(self, lang: str) -> "Lexicon":
+        """The lexicon from which to derive what depends only on one language's words."""
+        return self if lang in self.meta.get("added_languages", ()) else self.default
 
     def derived(self, name: str, build: Callable[[], Bundle]) -> Bundle:
         """Arrays worked out from this lexicon, built once and kept on disk. `name` carries their version."""

@@ -119,7 +119,7 @@ class Identifier:
 
     @cached_property
     def _bundle(self) -> Bundle:
-        return self._lexicon.derived("identifier-1", _compile)
+        return self._lexicon.default.derived("identifier-1", _compile)
 
     @cached_property
     def _model(self) -> "LanguageIdentifier":

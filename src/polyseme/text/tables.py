@@ -64,7 +64,7 @@ class Tables:
     def __init__(self, lexicon: Lexicon, grammar: Grammar) -> None:
         inputs = (grammar.dictionary, grammar.apostrophe, grammar.segmenter, sorted(_closed(grammar)))
         name = f"forms-{grammar.lang}-{VERSION}-{xxhash.xxh32_hexdigest(repr(inputs).encode())}"
-        arrays, meta, _ = lexicon.derived(name, lambda: _compile(lexicon, grammar))
+        arrays, meta, _ = lexicon.for_words(grammar.lang).derived(name, lambda: _compile(lexicon, grammar))
         self.lemmas = Table(arrays, "lemmas")
         """The lemmas of an inflected form."""
         self.accented = Table(arrays, "accented")

@@ -9,6 +9,8 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from polyseme.apps.commands import added
+
 Record = dict[str, Any]
 
 # Added lexicons are other people's files, and a terminal would obey these characters.
@@ -23,13 +25,17 @@ class _LookupByDefault(TyperGroup):
 
 
 app = typer.Typer(cls=_LookupByDefault)
+app.command("add")(added.add)
+app.command("list")(added.list_added)
+app.command("remove")(added.remove)
 
 
 @app.callback()
 def lexicon() -> None:
-    """Show the lexicon's languages and sources, or look up a word or an id.
+    """Show the lexicon's languages and sources, look up a word or an id, or manage your own lexicons.
 
-    `polyseme lexicon bank` is short for `polyseme lexicon lookup bank`.
+    `polyseme lexicon bank` is short for `polyseme lexicon lookup bank`. To look up add, list or remove,
+    use the long form.
     """
 
 
@@ -42,13 +48,16 @@ def lookup(
         str | None,
         typer.Option(help="Only this language. By default a word is tried in English, then in all."),
     ] = None,
+    lexicons: Annotated[
+        str, typer.Option(metavar="NAME,...", help="Added lexicons to use.", show_default=False)
+    ] = "",
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Look up a word or an id. With neither, show each language's coverage and each source's licence."""
     from polyseme.lexicon.default import open_lexicon
     from polyseme.lexicon.lookup import look_up, overview
 
-    store = open_lexicon()
+    store = open_lexicon(lexicons=lexicons)
     code = None if lang is None else store.language(lang)
     lines: Callable[[Record], Iterator[str]]
     if word is None:
@@ -71,9 +80,9 @@ def _overview_lines(overview: Record) -> Iterator[str]:
         yield "\nSmaller languages, with their numbers of synsets:"
         yield textwrap.fill(" ".join(f"{row['lang']}:{row['synsets']}" for row in small), 100)
     for source in overview["sources"]:
-        yield f"\n{source['name']}: {source['title']} <{source['url']}>"
-        yield f"  Licence: {source['licence']}"
-        yield textwrap.fill(
+        yield f"\n{source['name']}: {source['title']}" + (f" <{source['url']}>" if source["url"] else "")
+        yield f"  Licence: {source['licence'] or 'not stated'}"
+        yield from textwrap.wrap(
             " ".join(source["citation"].split()), 100, initial_indent="  Cite: ", subsequent_indent="    "
         )
 

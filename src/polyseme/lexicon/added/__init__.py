@@ -1,0 +1,1 @@
+"""Users' own lexicons: readers, the files that keep them, and their combination with the default lexicon."""
