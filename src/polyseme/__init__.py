@@ -10,12 +10,14 @@ from polyseme.version import __version__
 if TYPE_CHECKING:
     from polyseme.lexicon.added.manage import add_lexicon, list_lexicons, remove_lexicon
     from polyseme.tagger import Tagger
+    from polyseme.translation.frequencies import Frequencies
 
 __all__ = [
     "AddedLexicon",
     "Candidate",
     "DataError",
     "Document",
+    "Frequencies",
     "InputError",
     "OptionError",
     "Passage",
@@ -38,6 +40,10 @@ def __getattr__(name: str) -> Any:
         from polyseme.tagger import Tagger
 
         return Tagger
+    if name == "Frequencies":
+        from polyseme.translation.frequencies import Frequencies
+
+        return Frequencies
     if name in ("add_lexicon", "list_lexicons", "remove_lexicon"):
         from polyseme.lexicon.added import manage
 

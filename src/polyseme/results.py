@@ -34,8 +34,15 @@ class Results:
         other._top = top if top is None else within("Top", top, 0, 2**31, whole=True)
         return other
 
-    def documents(self, batch: Batch, decision: Decision | None) -> Iterator[Document]:
-        """`decision` is None for a batch in which no word has candidates."""
+    def signed(self, more: str) -> "Results":
+        other = copy(self)
+        other._signature = f"{self._signature}|{more}"
+        return other
+
+    def documents(
+        self, batch: Batch, decision: Decision | None, translations: list[tuple[str, ...]] | None = None
+    ) -> Iterator[Document]:
+        """`decision` is None for a batch in which no word has candidates. `translations` go by the batch's words."""
         chosen = self._chosen(batch, decision, self._top) if decision else iter(())
         numbers = count()
         meant = batch.meant.tolist()
@@ -45,7 +52,7 @@ class Results:
             for sentence in analysis.sentences:
                 whole = False
                 for slot in sentence:
-                    has_sense = bool(slot.choices) and meant[next(numbers)]
+                    has_sense = bool(slot.choices) and meant[number := next(numbers)]
                     if passage.targets is not None and slot.target < 0:
                         continue
                     verdict = next(chosen) if slot.choices else None
@@ -53,7 +60,8 @@ class Results:
                         whole = has_sense
                     if whole if slot.inside else slot.split and not whole:
                         continue
-                    word = self._word(analysis, slot, verdict if has_sense else None, self._top != 0)
+                    others = None if translations is None else translations[number] if has_sense else ()
+                    word = self._word(analysis, slot, verdict if has_sense else None, self._top != 0, others)
                     words.append((max(slot.target, 0) if passage.targets else word.start, word))
             words.sort(key=lambda placed: placed[0])
             listed = tuple([word for _, word in words])
@@ -90,7 +98,12 @@ class Results:
             yield bases[word], candidates
 
     def _word(
-        self, analysis: Analysis, slot: Slot, verdict: tuple[int, list[Candidate]] | None, ranked: bool
+        self,
+        analysis: Analysis,
+        slot: Slot,
+        verdict: tuple[int, list[Candidate]] | None,
+        ranked: bool,
+        translations: tuple[str, ...] | None = None,
     ) -> Word:
         mention, passage = slot.mention, analysis.passage
         start, end = mention.start, mention.end
@@ -102,7 +115,8 @@ class Results:
         if verdict is None:
             why = mention.reason or (_overruled(text) if slot.choices else UNKNOWN_WORD)
             pos = pos or _POS_OF_REASON.get(why, "X")
-            return Word(text, start, end, lemma or mention.lemma, pos, None, None, why, (), (), target_id)
+            lemma = lemma or mention.lemma
+            return Word(text, start, end, lemma, pos, None, None, why, (), (), target_id, translations)
         basis, candidates = verdict
         best = candidates[0]
         source = PINNED if pinned else self._sources[basis]
@@ -112,7 +126,7 @@ class Results:
         listed = tuple(candidates) if ranked else ()
         return Word(
             text, start, end, lemma or best.lemma, pos or best.pos, sense, score, source, listed, mention.spans,
-            target_id,
+            target_id, translations,
         )  # fmt: skip
 
 

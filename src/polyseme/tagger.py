@@ -107,7 +107,7 @@ class Tagger:
         self._foreign_ids = {synset: foreign for foreign, synset in reversed(self._id_map.items())}
         self._foreign_ids |= self._inventory.spellings if self._inventory else {}
         self.pipeline = Pipeline(self.lexicon, self.lang, self.settings, self._inventory, self._id_map)
-        self._translators = Translators(self._pipeline)
+        self._translators = Translators(self.pipeline)
         self.signature = self._signature(lexicons)
         self._results = Results(self.lexicon, method, self.signature, top, min_score)
 

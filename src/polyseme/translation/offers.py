@@ -1,0 +1,129 @@
+"""The words that one language offers for each synset, and how good each is before any text is seen."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+import xxhash
+
+from polyseme.fusion.learned import weigh
+from polyseme.lexicon.bundle import Bundle
+from polyseme.lexicon.columns import gather, group, rows_of, starts_of
+from polyseme.lexicon.pivots import pivots
+from polyseme.lexicon.store import POS, Edge, Lexicon
+from polyseme.translation.vocabulary import Vocabulary
+from polyseme.voices.priors import Priors, Signals
+
+MOST_PARTNERS = 4
+LEAST_SUPPORT = 2.0
+MOST_BORROWED = 6
+
+
+class Offers(NamedTuple):
+    starts: np.ndarray
+    """Offsets of each synset's offers."""
+    entry: np.ndarray
+    """The entry that names the word. It is another synset's where the word is borrowed."""
+    own: np.ndarray
+    """Whether a source lists the word for this very synset."""
+    place: np.ndarray
+    """The word's place in the language's `Vocabulary`."""
+    score: np.ndarray
+
+
+def offers_of(priors: Priors, vocabulary: Vocabulary, lang: str, weights: Mapping[str, float]) -> Offers:
+    def build() -> Bundle:
+        offers, signals = unweighed(priors, vocabulary, lang)
+        used = {name: weight for name, weight in weights.items() if name in signals}
+        return Bundle(offers._replace(score=weigh(signals, used).astype(np.float32))._asdict(), {})
+
+    key = xxhash.xxh3_64_hexdigest(repr(sorted(weights.items())).encode())
+    return Offers(**priors.lexicon.derived(f"offers-{lang}-1-{key}", build).arrays)
+
+
+def meaning_shares(priors: Priors, entries: np.ndarray) -> np.ndarray:
+    """How much of its word's use each entry is likely to be. `entries` must hold all of each word's."""
+    lexicon = priors.lexicon
+    odds = np.exp(2 * priors.commonness()[lexicon.entry_synset[entries]]) * (1 + lexicon.entry_count[entries])
+    _, word = np.unique(lexicon.entry_word[entries], return_inverse=True)
+    return odds / np.bincount(word, odds)[word]
+
+
+def unweighed(priors: Priors, vocabulary: Vocabulary, lang: str) -> tuple[Offers, Signals]:
+    """The offers with scores of 0, and the evidence for each."""
+    lexicon = priors.lexicon
+    entries = np.flatnonzero(lexicon.word_lang[lexicon.entry_word] == lexicon.languages.index(lang))
+    starts, order = group(lexicon.entry_synset[entries], len(lexicon))
+    entries = entries[order]
+    place = vocabulary.places(lexicon.entry_word[entries])
+    signals = _entry_signals(priors, vocabulary, entries, place, starts)
+
+    synset, lender, support = _lenders(lexicon, np.diff(starts) > 0)
+    lent_starts, rows = gather(starts, lender)
+    link = rows_of(lent_starts)
+    # A synset keeps each word once, and of borrowed words only the likeliest few.
+    merit = np.log1p(support[link]) + 0.5 * signals["word.zipf"][rows] + signals["source.wiktionary"][rows]
+    own = (synset == lender)[link]
+    order = np.lexsort((-merit, ~own, synset[link]))
+    pairs = synset[link][order] * np.int64(len(vocabulary.zipf)) + place[rows][order]
+    order = order[np.sort(np.unique(pairs, return_index=True)[1])]
+    owner = synset[link][order]
+    rank = np.arange(len(order)) - np.searchsorted(owner, owner)
+    order = order[rank < np.diff(starts)[owner] + MOST_BORROWED]
+    link, rows, own = link[order], rows[order], own[order]
+
+    signals = {name: values[rows] for name, values in signals.items()} | {
+        "borrowed.pivot": support[link] > 0,
+        "borrowed.support": np.log1p(support[link]),
+        "borrowed.broader": ~own & (support[link] == 0),
+        "borrowed.needed": ~own & (np.diff(starts)[synset[link]] == 0),
+    }
+    offer_starts = starts_of(np.bincount(synset[link], minlength=len(lexicon)))
+    kept = entries[rows].astype(np.int32), own, place[rows].astype(np.int32)
+    return Offers(offer_starts, *kept, np.zeros(len(rows), np.float32)), signals
+
+
+def _lenders(lexicon: Lexicon, named: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Synsets, each with one whose words it may use and the pivots' support for that: itself, the partners with
+    which other languages merge it and, if it has no word, its hypernyms."""
+    partners, support = (table[:, :MOST_PARTNERS] for table in pivots(lexicon))
+    pivoted = np.nonzero(support >= LEAST_SUPPORT)
+    narrow, broad = lexicon.edges(Edge.HYPERNYM)
+    itself, unnamed = np.flatnonzero(named), ~named[narrow]
+    return (
+        np.concatenate([itself, pivoted[0], narrow[unnamed]]),
+        np.concatenate([itself, partners[pivoted], broad[unnamed]]),
+        np.concatenate([np.zeros(len(itself)), support[pivoted], np.zeros(unnamed.sum())]),
+    )
+
+
+def _entry_signals(
+    priors: Priors, vocabulary: Vocabulary, entries: np.ndarray, place: np.ndarray, starts: np.ndarray
+) -> Signals:
+    lexicon = priors.lexicon
+    synset, zipf, phrase = lexicon.entry_synset[entries], vocabulary.zipf[place], vocabulary.phrase[place]
+    commonest = np.zeros(len(lexicon), np.float32)
+    np.maximum.at(commonest, synset, zipf * ~phrase)
+    masks = lexicon.source_masks(entries)
+    listed = {
+        source.name: masks >> np.uint64(bit) & np.uint64(1) > 0 for bit, source in enumerate(lexicon.sources)
+    }
+    nowhere = np.zeros(len(entries), bool)
+    wiktionary = listed.get("wikt", nowhere)
+    added = np.any([nowhere, *list(listed.values())[len(lexicon.default.sources) :]], axis=0)
+    # Nobody vouches for an entry more than the user who added it.
+    wiktionary, agreed = wiktionary | added, (np.bitwise_count(masks) > 1) | added
+    return {f"source.{name}": has for name, has in listed.items() if name != "wikt" and has.any()} | {
+        "source.wiktionary": wiktionary,
+        "source.agreed": agreed,
+        "word.zipf": zipf,
+        "word.common": np.maximum(zipf - 5, 0),
+        "word.unseen": zipf == 0,
+        "word.rarer": (commonest[synset] - zipf) * ~phrase,
+        "word.phrase": phrase,
+        "word.verb": zipf * (lexicon.synset_pos[synset] == POS.index("v")),
+        "meaning.share": np.log(meaning_shares(priors, entries)),
+        "meaning.senses": np.log(np.bincount(place)[place]),
+        "meaning.count": np.log1p(lexicon.entry_count[entries]),
+        "meaning.synonyms": np.log(np.diff(starts)[synset]),
+    }

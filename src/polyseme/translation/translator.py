@@ -1,0 +1,73 @@
+"""Ranks the translations of a batch's words."""
+
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+from numba import njit
+
+from polyseme.batch import Batch
+from polyseme.fusion.backoff import Decision
+from polyseme.fusion.learned import language_group
+from polyseme.translation import paper
+from polyseme.translation.aligned import Aligned
+from polyseme.translation.frequencies import Frequencies
+from polyseme.translation.offers import offers_of
+from polyseme.translation.pairs import Pairs
+from polyseme.translation.vocabulary import Vocabulary
+from polyseme.translation.weighed import option_signals, weighed_sum
+from polyseme.voices.priors import Priors
+from polyseme.weights import parameters
+
+
+class Translator:
+    """Into one language. Threads can share it."""
+
+    def __init__(self, priors: Priors, to: str, frequencies: Frequencies | None) -> None:
+        self._lexicon = lexicon = priors.lexicon
+        self._weights = parameters("translation")[language_group(to)]
+        self._vocabulary = lru_cache(64)(lambda lang: Vocabulary(lexicon, lang))
+        self._target = target = self._vocabulary(to)
+        self._offers = offers_of(priors, target, to, self._weights)
+        self._aligned = lru_cache(8)(
+            lambda lang: frequencies and Aligned(frequencies, lexicon, target, lang, to)
+        )
+        self._lemma = lru_cache(1 << 17)(lexicon.lemma)
+
+    def __call__(self, batch: Batch, decision: Decision, ranking: str, limit: int) -> list[tuple[str, ...]]:
+        """The translations of each word of the batch."""
+        aligned = self._aligned(batch.lang)
+        pairs = Pairs(batch, self._offers, aligned)
+        if ranking == "weighed":
+            signals = option_signals(self._lexicon, pairs, self._vocabulary(batch.lang), self._target)
+            odds, spelled = weighed_sum(pairs, decision.scores, self._offers, signals, self._weights)
+        else:
+            frequency = paper.synset_counts if ranking == "synsets" else paper.alignment_counts
+            odds, spelled = paper.most_frequent(pairs, decision, frequency(self._lexicon, pairs))
+        starts, best = _best(pairs.choices[0], odds, limit)
+        spellings, which = np.unique(pairs.spelling[spelled[best]], return_inverse=True)
+        texts = [self._lemma(at) if at >= 0 else aligned.texts[-1 - at] for at in spellings.tolist()]
+        listed = tuple(np.array(texts, object)[which].tolist())
+        translations: list[tuple[str, ...]] = [()] * len(batch)
+        for word, (start, end) in zip(pairs.words.tolist(), pairwise(starts.tolist()), strict=True):
+            translations[word] = listed[start:end]
+        return translations
+
+
+@njit(cache=True, nogil=True)
+def _best(starts: np.ndarray, odds: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
+    """Offsets and places of each row's highest positive odds, in order. Of equals, the earlier leads."""
+    kept, best = np.zeros(len(starts), np.int64), np.empty(len(odds), np.int64)
+    for row in range(len(starts) - 1):
+        first = end = kept[row]
+        for choice in range(starts[row], starts[row + 1]):
+            full = end - first == limit
+            if odds[choice] > (odds[best[end - 1]] if full else 0):
+                end += not full
+                at = end - 1
+                while at > first and odds[best[at - 1]] < odds[choice]:
+                    best[at] = best[at - 1]
+                    at -= 1
+                best[at] = choice
+        kept[row + 1] = end
+    return kept, best[: kept[-1]]
