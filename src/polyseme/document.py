@@ -53,6 +53,18 @@ class Sense(NamedTuple):
     sensekey: str | None
     """WordNet's key, where the lemma is English."""
 
+    def to_nltk(self) -> Any:
+        """The `Synset` of `nltk.corpus.wordnet`."""
+        from polyseme.interop import to_nltk
+
+        return to_nltk(self)
+
+    def to_wn(self, wordnet: Any = None) -> Any:
+        """The `wn.Synset` with this ILI, or None. `wordnet` is a `wn.Wordnet` or its name; by default, English."""
+        from polyseme.interop import to_wn
+
+        return to_wn(self, wordnet)
+
 
 class Candidate(NamedTuple):
     sense: Sense
@@ -92,3 +104,9 @@ class Document:
     """The method, settings, lexicons and version that gave this result."""
     words: tuple[Word, ...]
     extra: Mapping[str, Any] = field(default_factory=dict)
+
+    def _repr_html_(self) -> str:
+        """What Jupyter shows."""
+        from polyseme.formats.html import fragment
+
+        return fragment(self)

@@ -27,6 +27,7 @@ WRITERS = {
     "jsonl": Format("jsonl", (".jsonl", ".ndjson", ".json")),
     "conllu": Format("conllu_writer", (".conllu",)),
     "key": Format("key", (".key", ".key.txt")),
+    "html": Format("html", (".html", ".htm")),
 }
 
 

@@ -29,10 +29,11 @@ def write(results: Results, style: Style) -> Iterator[bytes]:
         name = number if document.id is None else document.id
         heading = printable(f"# {name} ({document.lang})" if document.lang else f"# {name}")
         gap = "\n" if number > 1 else ""
-        yield encode(f"{gap}{heading}\n{_laid_out(_rows(document, style)) if document.words else ''}")
+        yield encode(f"{gap}{heading}\n{_laid_out(rows(document, style)) if document.words else ''}")
 
 
-def _rows(document: Document, style: Style) -> list[tuple[str, ...]]:
+def rows(document: Document, style: Style) -> list[tuple[str, ...]]:
+    """The header, then a row for each word and for each of its other candidates."""
     spell, top = style
     rows: list[tuple[str, ...]] = [_HEADER]
     for text, _, _, lemma, pos, sense, score, source, candidates, spans, _, translations in document.words:
