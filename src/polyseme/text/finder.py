@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import TypeVar
 
 import regex
@@ -40,6 +41,7 @@ class Finder:
         self._segmenter = Segmenter(grammar, tables, self._forms) if grammar.segmenter else None
         self._verdicts = Verdicts(lexicon, grammar)
         self._multiwords = Multiwords(lexicon, grammar, tables, self._forms)
+        self._lemma_readings = lru_cache(1 << 16)(self._look_up_lemma)
 
     def find(self, text: str) -> list[list[Mention]]:
         """The words of each sentence, without punctuation."""
@@ -154,6 +156,9 @@ class Finder:
         return word._replace(lemma=lemma, readings=readings, reason=reason)
 
     def _of_lemma(self, lemma: str, allowed: str) -> tuple[Reading, ...]:
+        return self._lemma_readings(lemma, allowed) if len(lemma) <= LONGEST_WORD else ()
+
+    def _look_up_lemma(self, lemma: str, allowed: str) -> tuple[Reading, ...]:
         key = fold(lemma, self.lang)
         spaced = key.replace("-", " ")
         closed = spaced.replace(" ", "")
