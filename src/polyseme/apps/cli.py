@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from polyseme.apps.commands import compare, download, evaluate, explain, lexicon, tag
+from polyseme.apps.commands import batch, compare, download, evaluate, explain, lexicon, serve, tag, translate
 from polyseme.errors import OptionError, PolysemeError
 from polyseme.version import __version__
 
@@ -21,9 +21,13 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 app.command("tag")(tag.tag)
+app.command("translate")(translate.translate)
+app.command("frequencies")(translate.frequencies)
 app.command("explain")(explain.explain)
 app.command("eval")(evaluate.evaluate)
 app.command("compare")(compare.compare)
+app.command("batch")(batch.batch)
+app.command("serve")(serve.serve)
 app.command("download")(download.download)
 app.add_typer(lexicon.app, name="lexicon")
 
