@@ -29,7 +29,10 @@ class Layer(nn.Module):
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         """`x` is [windows, pieces, width]."""
         heads = self._linear("qkv", x).unflatten(-1, (3, self._model.heads, -1)).permute(2, 0, 3, 1, 4)
-        attended = functional.scaled_dot_product_attention(*heads).transpose(1, 2).flatten(2)
+        # PyTorch's fused attention is several times slower than this on a CPU, for windows so short.
+        query, key, value = heads.contiguous()
+        attention = (query * query.shape[-1] ** -0.5 @ key.mT).softmax(dim=-1)
+        attended = (attention @ value).transpose(1, 2).flatten(2)
         x = self._norm("attended", x + self._linear("mix", attended))
         return self._norm("out", x + self._linear("down", functional.gelu(self._linear("up", x))))
 

@@ -3,7 +3,7 @@
 import random
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
@@ -33,7 +33,10 @@ class Labelled(NamedTuple):
 class SemCor:
     def __init__(self, work: Path) -> None:
         self._work = work
-        self._packages = corpora(data_home(), DEFAULT_PACKAGES)
+
+    @cached_property
+    def _packages(self) -> Mapping[str, Mapping[str, bytes]]:
+        return corpora(data_home(), DEFAULT_PACKAGES)
 
     @cached_property
     def _texts(self) -> list[semcor.TaggedText]:

@@ -1,10 +1,11 @@
 """The recipes: which voices each method hears, and how it joins them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import xxhash
 
 from polyseme.batch import Batch, Voice
 from polyseme.fusion.learned import Ensemble
@@ -22,6 +23,8 @@ class Recipe(NamedTuple):
     threshold: float = 0.0
     """The share of the evidence that a word's best sense needs under `--backoff threshold`."""
     paths: Paths | None = None
+    weights: str | None = None
+    """A checksum of the learned weights that it uses."""
     guess: bool = False
     """It has learned how far to trust candidates that no source lists."""
     prepare: Callable[[Batch], Batch] | None = None
@@ -66,11 +69,17 @@ def _by_glosses(lexicon: Lexicon, settings: Settings) -> Recipe:
     return Recipe(strategy, strategy.threshold)
 
 
+def _checksum(weights: Mapping[str, Any]) -> str:
+    return xxhash.xxh32_hexdigest(repr(weights).encode())
+
+
 def _graph(lexicon: Lexicon, settings: Settings) -> Recipe:
     settings.parameters({})
     weights = parameters("graph")
     network = Network(lexicon, weights["network"], settings.context == "document")
-    return Recipe(Ensemble(priors(lexicon, settings), network, weights), guess=True)
+    return Recipe(
+        Ensemble(priors(lexicon, settings), network, weights), weights=_checksum(weights), guess=True
+    )
 
 
 def _joint(lexicon: Lexicon, settings: Settings) -> Recipe:
@@ -82,7 +91,7 @@ def _joint(lexicon: Lexicon, settings: Settings) -> Recipe:
     require_match(f"The fusion weights of {settings.method}", context.checksum, "model", weights["model"])
     network = Network(lexicon, weights["network"], settings.context == "document")
     joint = Joint(priors(lexicon, settings), network, weights, context)
-    return Recipe(joint, guess=True, prepare=joint.prepare)
+    return Recipe(joint, weights=_checksum(weights), guess=True, prepare=joint.prepare)
 
 
 RECIPES: dict[str, Callable[[Lexicon, Settings], Recipe]] = {

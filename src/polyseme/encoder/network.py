@@ -16,6 +16,7 @@ from polyseme.encoder.models import Model
 from polyseme.errors import OptionError
 
 CONTRIB = "com.microsoft"
+PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 SLOW_FUSIONS = ["SkipLayerNormFusion"]
 """Its kernel takes several times as long as the two that it replaces."""
 
@@ -62,11 +63,9 @@ class Network:
         return self.op("BiasGelu", self.product(x, name), f"{name}.bias", domain=CONTRIB)
 
     def session(self, output: str, widen: bool = False) -> onnxruntime.InferenceSession:
-        providers = ["CPUExecutionProvider"]
-        if self._device == "cuda":
-            providers.insert(0, "CUDAExecutionProvider")
-            if providers[0] not in onnxruntime.get_available_providers():
-                raise _no_gpu()
+        providers = [PROVIDERS[self._device]]
+        if providers[0] not in onnxruntime.get_available_providers():
+            raise _no_gpu()
         large = {name: array for name, array in self._used.items() if array.ndim > 1}
         small = {name: array for name, array in (self._used | self._constants).items() if name not in large}
         graph = helper.make_graph(

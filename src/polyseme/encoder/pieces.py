@@ -87,7 +87,7 @@ class Cutter:
             del pieces[0], lengths[0]  # So that `word ,` reads as `word,` does.
         bounds = list(accumulate(lengths, initial=0))
         if bounds[-1] != len(run):
-            normal = list(accumulate((len(unicodedata.normalize("NFKC", char)) for char in run), initial=0))
+            normal = [len(unicodedata.normalize("NFKC", run[:end])) for end in range(len(run) + 1)]
             stretched = np.array(bounds) * normal[-1] / max(bounds[-1], 1)
             bounds = np.interp(stretched, normal, np.arange(len(normal))).round().astype(int).tolist()
         return tuple(

@@ -1,5 +1,6 @@
 """`polyseme download`: get and build ahead of time what first use would."""
 
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
@@ -25,6 +26,7 @@ def download(
     from polyseme.home import data_home
     from polyseme.lexicon.default import open_lexicon
     from polyseme.lexicon.languages import MAIN_LANGUAGES
+    from polyseme.text.identify import Identifier
 
     lexicon = open_lexicon(nltk_data=nltk_data)
     tags = [tag for listed in lang or ["en"] for tag in listed.split(",")]
@@ -36,4 +38,6 @@ def download(
         for choice in choices:
             polyseme.Tagger(lang=code, **choice).tag(sample)
         typer.echo(f"Prepared {code}.", err=True)
+    with suppress(polyseme.InputError):  # Only its tables are wanted, however unsure it is.
+        Identifier(lexicon).language("word")
     typer.echo(f"Everything is in {data_home()}.", err=True)

@@ -1,0 +1,51 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from toys import toy_lexicon
+
+from polyseme.lexicon.bundle import Bundle
+from polyseme.lexicon.mined import MOST_TIMES, MinedEdges, pack, unpack
+from polyseme.text.candidates import Candidates, Guess
+from polyseme.text.mention import Reading
+from polyseme.weights import wordnet_digest
+
+WORDS = {
+    ("de", "Zug"): [0],
+    ("en", "train"): [0, 1],
+    ("fr", "train"): [0, 1, 2],
+    ("it", "treno"): [0, 1],
+    ("en", "modem"): [3],
+}
+
+
+def test_senses_that_other_languages_join_are_guessed():
+    lexicon = toy_lexicon(4, WORDS)
+    readings = (Reading(lexicon.find_word("de", "zug")),)
+    guessed = Candidates(lexicon, "de", guess=True).listed(readings)
+    # Sense 2 has only one language for it, and English counts six times.
+    assert [(row.synset, row.guess, row.support) for row in guessed.rows] == [
+        (0, Guess.NONE, 0),
+        (1, Guess.PIVOT, 8),
+    ]
+    assert len(Candidates(lexicon, "de").listed(readings).rows) == 1
+
+
+def test_a_loanword_borrows_the_english_senses():
+    candidates = Candidates(toy_lexicon(4, WORDS), "de", guess=True)
+    assert [(row.synset, row.guess) for row in candidates.borrowed("Modem", "nvar").rows] == [(3, Guess.LOAN)]
+    assert candidates.borrowed("Modem", "v") is None
+
+
+@given(
+    st.sets(
+        st.tuples(st.integers(0, 3), st.integers(0, 117_658), st.integers(0, 2), st.integers(1, 99)),
+        min_size=1,
+    )
+)
+def test_mined_edges_survive_packing(edges):
+    lexicon = toy_lexicon(4, WORDS)
+    packed = pack(MinedEdges(*np.array(list(edges)).T), len(lexicon))
+    unpacked = unpack(Bundle(packed, {"wordnet": wordnet_digest(lexicon)}), lexicon)
+    assert sorted(zip(*unpacked, strict=True)) == sorted(
+        (*edge[:3], min(edge[3], MOST_TIMES)) for edge in edges
+    )
