@@ -1,6 +1,6 @@
 """Remakes the README's picture of the page. It needs Chromium, and the `serve` and `dev` extras.
 
-Usage: python tools/screenshot.py [--method NAME] [--output FILE]
+Usage: python tools/screenshot.py [--method NAME] [--word WORD] [--output FILE]
 """
 
 import argparse
@@ -19,6 +19,7 @@ TEXT = "The bank pays interest on deposits, and its bonuses are paid in stock."
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--method")
+    parser.add_argument("--word", default="stock", help="the word to select")
     parser.add_argument("--output", type=Path, default=Path("docs/images/page.png"))
     options = parser.parse_args()
     with serving(options.method) as service, sync_playwright() as playwright:
@@ -29,8 +30,12 @@ def main() -> None:
         page.fill("#text", TEXT)
         page.select_option("#to", "de")
         page.click("#tag")
-        page.wait_for_selector("#senses .sense:last-child .names span")
-        page.wait_for_load_state("networkidle")
+        page.wait_for_selector("#senses, #problem:not(:empty)")
+        if problem := page.text_content("#problem"):
+            sys.exit(problem)
+        page.click(f".word >> text={options.word}")
+        page.wait_for_selector("#details[aria-busy=false]")
+        page.wait_for_selector(".names:empty", state="detached")
         page.screenshot(path=options.output, full_page=True)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
+from spacy.attrs import IDX
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 from spacy.util import minibatch
@@ -98,7 +99,7 @@ class Component:
             for token in doc:
                 for name in _STORED:
                     token._.set(name, None)
-        starts = [token.idx for token in doc]
+        starts = doc.to_array(IDX).tolist()
 
         def covering(start: int, end: int) -> range:
             return range(bisect_right(starts, start) - 1, bisect_left(starts, end))

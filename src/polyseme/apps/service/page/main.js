@@ -48,7 +48,11 @@ function report(error) {
 
 function start() {
   return tagging(async () => {
-    options = await api.options();
+    const answered = await api.options();
+    byId("unlock").hidden = true;
+    byId("problem").textContent = "";
+    if (options) return;
+    options = answered;
     const names = options.languages.map((code) => [languageName(code), code]).sort();
     for (const select of [byId("lang"), byId("to")]) {
       select.replaceChildren(select.options[0], ...names.map((name) => new Option(...name)));
@@ -58,13 +62,13 @@ function start() {
     byId("lang").value = options.lang ?? "";
     byId("method").replaceChildren(...options.methods.map((method) => new Option(method)));
     byId("legend").replaceChildren(...legend(options.confidence));
-    byId("unlock").hidden = true;
-    byId("problem").textContent = "";
   });
 }
 
-function tag() {
-  if (!options) return start();
+async function tag() {
+  // The options may still be on their way, or the service may have been down.
+  if (!options) await start();
+  if (!options) return undefined;
   return tagging(async (current) => {
     byId("problem").textContent = "";
     byId("status").textContent = "Finding senses… The first use of a language or a method takes longer.";
@@ -152,7 +156,8 @@ function download() {
 }
 
 function example([lang, text]) {
-  const click = () => {
+  const click = async () => {
+    if (!options) await start();
     byId("text").value = text;
     byId("lang").value = lang;
     byId("tag").focus();
