@@ -1,0 +1,88 @@
+"""Extended Lesk with no ants: a sense scores its total overlap with the senses of the words around it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numba import njit
+
+from polyseme.batch import Batch
+from polyseme.lexicon.glosses import Glosses
+from polyseme.voices.overlap import Bags, joined_glosses
+
+ONE = 1 << 20
+"""The window's tally is in fixed point, so that a word which leaves it leaves no rounding error behind."""
+
+
+class Lesk:
+    def __init__(
+        self,
+        glosses: Glosses,
+        window: int = 10,
+        rarity: float = 0.0,
+        shared: bool = False,
+        see_document: bool = True,
+    ) -> None:
+        """`window` counts words with senses on each side. With `shared`, a neighbour's senses share one voice."""
+        self._glosses = glosses
+        self._window, self._rarity, self._shared = window, rarity, shared
+        self._see_document = see_document
+
+    def __call__(self, batch: Batch) -> np.ndarray:
+        """With the glosses of the text's own language."""
+        return self.joined(batch, (batch.lang,))
+
+    def joined(self, batch: Batch, languages: Sequence[str], cap: int | None = None) -> np.ndarray:
+        synsets, rows = np.unique(batch.synset, return_inverse=True)
+        bags = joined_glosses(self._glosses, languages, synsets, cap)
+        senses = np.diff(batch.word_starts) if self._shared else np.ones(len(batch), np.int64)
+        return _window_overlaps(
+            bags, bags.rarity.astype(np.float64) ** self._rarity / ONE, rows, batch.word_starts,
+            batch.document_words if self._see_document else batch.sentence_starts,
+            batch.meant * (ONE // senses), batch.word_kind, batch.wanted & batch.ambiguous, self._window,
+        )  # fmt: skip
+
+
+@njit(cache=True, nogil=True)
+def _add(tally: np.ndarray, bags: Bags, rows: np.ndarray, amount: int) -> None:
+    for row in rows:
+        for place in range(bags.starts[row], bags.starts[row + 1]):
+            tally[bags.items[place]] += amount
+
+
+@njit(cache=True, nogil=True)
+def _window_overlaps(
+    bags: Bags,
+    weights: np.ndarray,
+    rows: np.ndarray,
+    word_starts: np.ndarray,
+    context_starts: np.ndarray,
+    loudness: np.ndarray,
+    kind: np.ndarray,
+    scored: np.ndarray,
+    window: int,
+) -> np.ndarray:
+    """No two senses are ever compared: a sliding tally says how many of the window's bags hold each item."""
+    scores, tally = np.zeros(len(rows)), np.zeros(len(weights), np.int64)
+
+    def hear(word: int, sign: int) -> None:
+        _add(tally, bags, rows[word_starts[word] : word_starts[word + 1]], sign * loudness[word])
+
+    for context in range(len(context_starts) - 1):
+        first, end = context_starts[context], context_starts[context + 1]
+        for word in range(first - window, end + window + 1):
+            if word + window < end:
+                hear(word + window, 1)
+            if word - window > first:
+                hear(word - window - 1, -1)
+            if first <= word < end and scored[word]:
+                # The word itself, here or nearby, would only measure the length of its own glosses.
+                near = range(max(first, word - window), min(end, word + window + 1))
+                kin = [other for other in near if kind[other] == kind[word]]
+                for other in kin:
+                    hear(other, -1)
+                for candidate in range(word_starts[word], word_starts[word + 1]):
+                    for place in range(bags.starts[rows[candidate]], bags.starts[rows[candidate] + 1]):
+                        scores[candidate] += weights[bags.items[place]] * tally[bags.items[place]]
+                for other in kin:
+                    hear(other, 1)
+    return scores
