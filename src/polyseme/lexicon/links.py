@@ -15,9 +15,15 @@ Commonest = Callable[[str, str], tuple[int, int] | None]
 
 
 def definition_linker(
-    commonest: Commonest, exceptions: Exceptions, stopwords: Collection[str]
+    commonest: Commonest,
+    exceptions: Exceptions,
+    stopwords: Collection[str],
+    may_join: Callable[[str, str], bool] = lambda first, second: True,
 ) -> Callable[[str], list[int]]:
-    """A function from an English definition to the commonest sense of each of its words."""
+    """A function from an English definition to the commonest sense of each of its words.
+
+    `may_join` can rule out that two words are one lemma, which saves looking up and remembering the pair.
+    """
 
     @cache
     def link(form: str) -> int:
@@ -32,7 +38,8 @@ def definition_linker(
             word = words.pop(0).removesuffix("'s")
             if word in stopwords:
                 continue
-            if words and words[0] not in stopwords and link(f"{word} {words[0]}") >= 0:
+            paired = words and words[0] not in stopwords and may_join(word, words[0])
+            if paired and link(f"{word} {words[0]}") >= 0:
                 word = f"{word} {words.pop(0)}"
             if link(word) >= 0:
                 synsets.append(link(word))

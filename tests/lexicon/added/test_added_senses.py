@@ -3,6 +3,7 @@
 import pickle
 from functools import cache
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
@@ -10,6 +11,8 @@ from polyseme import Tagger, add_lexicon
 from polyseme.apps.cli import app
 from polyseme.formats import registry
 from polyseme.home import data_home
+from polyseme.lexicon.added.edges import definition_links
+from polyseme.lexicon.store import Edge
 
 TERMS = """id\tlang\tlemma\tdefinition
 acme:train\ten\ttrain\ta fixed schedule on which software teams ship new versions of their code
@@ -55,6 +58,13 @@ def test_words_that_it_doesnt_touch_keep_their_senses(acme, tagger_for):
     text = "She sat on the bank of the river and watched the fish."
     senses = [[word.sense for word in t.tag(text).words] for t in (acme("graph"), tagger_for("en", "graph"))]
     assert senses[0] == senses[1]
+
+
+def test_a_definition_gets_the_links_that_wordnets_own_get(lexicon):
+    synsets = range(0, len(lexicon), 97)
+    linked = definition_links(lexicon, ((synset, "en", lexicon.definitions[synset]) for synset in synsets))
+    own = np.column_stack(lexicon.edges(Edge.DEFINITION))
+    assert linked.tolist() == own[own[:, 0] % 97 == 0].tolist()
 
 
 def test_it_keeps_its_id_in_every_style(acme):

@@ -57,6 +57,7 @@ def test_a_table_gives_concepts_lemmas_definitions_edges_and_counts(add, meaning
         (saved([[f" {cell.upper()} " for cell in ROWS[0]], *ROWS[1:]]), "b.tsv", None),
         (saved([[cell.replace(", by", ",\nby") for cell in row] for row in ROWS]), "b.tsv", None),
         (saved().replace("1200", "1,200"), "b.tsv", None),
+        (saved().replace("1200", "1.2E+03"), "b.tsv", None),
         (saved().replace("1200", "1200.00"), "b.tsv", None),
         (unicodedata.normalize("NFD", TYPED), "b.tsv", None),
         (gzip.compress(TYPED.encode()), "b.tsv.gz", None),

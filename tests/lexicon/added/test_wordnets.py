@@ -42,7 +42,8 @@ TAB = """# Joguina\tcat\thttps://example.org\tCC0
 00000010-n\tcat:lemma\triu
 00000010-n\tcat:lemma\triu
 00000010-n\tcat:def\t0\t"un ""corrent"" d'aigua"
-00000050-s\tlemma\thumit
+00000020-n\tcat:def\t0\t
+00000050-s\tlemma\thumit\ta note
 00000020-n\tcat:lemma\tGAP!
 00000099-n\tcat:lemma\tfantasma
 """

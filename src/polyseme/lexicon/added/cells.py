@@ -14,6 +14,7 @@ _TYPED_QUOTES = re.compile(r'(?<![^\t])"[^"\t]+"[^"\t\r\n][^\t\r\n]*')
 _COUNT = re.compile(
     r"\+?([0-9]{1,18}|[1-9][0-9]{0,2}([,.'’\s])[0-9]{3}(?:\2[0-9]{3}){0,4})(?:[.,]00?)?",
 )
+_EXPONENT = re.compile(r"[0-9](?:[.,][0-9]{1,18})?[eE]\+?[0-9]{1,2}")
 _THOUSANDS_OR_DECIMALS = re.compile(r"\+?[0-9]{1,3}[.,]000")
 
 
@@ -40,6 +41,8 @@ def _quoted(cell: re.Match[str]) -> str:
 
 def count_of(text: str) -> int:
     """Counts are whole, so `1,200` and `1.200` have one reading, and only `1,000` and its like have two."""
+    if _EXPONENT.fullmatch(text):  # how a spreadsheet shows a large number
+        return round(float(text.replace(",", ".")))
     match = _COUNT.fullmatch(text)
     if not match or _THOUSANDS_OR_DECIMALS.fullmatch(text):
         raise Flaw(f"the count {text[:30]!r} is not plainly a whole number. Write only digits, as in 1000.")

@@ -113,4 +113,4 @@ class Draft:
 def _tidy(text: str, limit: int) -> str:
     if len(text) > limit:
         raise Flaw(f"{text[:30]!r}... is over the limit of {limit:,} characters. Shorten it.")
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+    return unicodedata.normalize("NFC", " ".join(text.replace("\0", " ").split()))

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import chain
 
 import numpy as np
 
 from polyseme.lexicon import links
+from polyseme.lexicon.morphy import Exceptions, base_forms
 from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import POS, Edge, Lexicon
 
@@ -50,7 +52,21 @@ def _english_linker(lexicon: Lexicon) -> Callable[[str], list[int]]:
         )
 
     exceptions = lexicon.meta.get("exceptions") or {pos: {} for pos in POS}
-    return links.definition_linker(commonest, exceptions, _stopwords(lexicon, "en"))
+    return links.definition_linker(
+        commonest, exceptions, _stopwords(lexicon, "en"), _pairs(lexicon, exceptions)
+    )
+
+
+def _pairs(lexicon: Lexicon, exceptions: Exceptions) -> Callable[[str, str], bool]:
+    """Whether two words may be a form of one English lemma. A million definitions have millions of pairs."""
+    keys = chain((key for _, key in lexicon.words("en")), *exceptions.values())
+    pairs = {key for key in keys if key.count(" ") == 1}
+
+    @cache
+    def endings(second: str) -> set[str]:
+        return {f" {second}"}.union(*(base_forms(f" {second}", pos, exceptions) for pos in POS))
+
+    return lambda first, second: not pairs.isdisjoint(map(first.__add__, endings(second)))
 
 
 def _other_linker(lexicon: Lexicon, lang: str) -> Callable[[str], list[int]]:

@@ -16,7 +16,7 @@ def export_installed(specifiers: Iterable[str], folder: Path) -> list[Path]:
         ) from error
 
     try:
-        lexicons = {}
+        lexicons: dict[str, wn.Lexicon] = {}
         for specifier in specifiers:
             if not (found := wn.lexicons(lexicon=specifier)):
                 installed = ", ".join(lexicon.specifier() for lexicon in wn.lexicons()) or "none"

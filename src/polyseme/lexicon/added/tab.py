@@ -38,7 +38,9 @@ def _read_row(cells: list[str], lang: str, draft: Draft) -> None:
             "parted by tabs. For another kind of file, give --format."
         )
     # A definition or an example has its number before it, and a lemma may have notes after it.
-    row = next(omw.read_rows(["\t".join(cells[:3] if cells[1].endswith("lemma") else cells)]), None)
+    numbered = "".join(cells[2:3]).isdigit()
+    words = cells[2:3] if cells[1].endswith("lemma") else cells[3 if numbered else 2 :]
+    row = next(omw.read_rows(["\t".join([*cells[:2], " ".join(words)])]), None)
     if row is None:
         draft.ignored["rows with no text"] += 1
         return
