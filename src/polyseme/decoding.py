@@ -120,8 +120,13 @@ def salvage_lines(
         for text in _whole_endings(_decoded(read_bytes(source, name), decoder, name)):
             if keep_bom and decoder.encoding is not assumed:
                 text, keep_bom = BOM + text, False
+            sound = len(text) <= limit and _BAD_BYTES not in text
             # `str.splitlines` would also break at form feeds and U+2028, which JSON strings may hold.
             for piece in io.StringIO(text, newline="") if "\n" in text or "\r" in text else (text,):
+                if sound and not size and piece[-1] in "\r\n":  # Nearly every line, so it is kept quick.
+                    number += 1
+                    yield piece
+                    continue
                 size += len(piece)
                 too_long = size > limit and size - len(piece) + len(piece.rstrip("\r\n")) > limit
                 if not bad and (too_long or _BAD_BYTES in piece):

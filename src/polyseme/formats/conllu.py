@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from polyseme.decoding import BOM, Source, name_of, read_lines
+from polyseme.decoding import BOM, Source, name_of, salvage_lines, strictly
 from polyseme.document import Passage, Token
 from polyseme.errors import InputError
 from polyseme.formats.entry import Entry
@@ -54,9 +54,19 @@ class _Sentence:
 
 
 def entries(source: Source, encoding: str | None = None, name: str | None = None) -> Iterator[Entry]:
+    return strictly(salvage(source, encoding, name))
+
+
+def salvage(
+    source: Source, encoding: str | None = None, name: str | None = None
+) -> Iterator[Entry | InputError]:
+    """A sentence with a bad line is left out of its document."""
     group: list[_Sentence] = []
     marked, size = False, 0
     for sentence in _sentences(source, encoding, name or name_of(source)):
+        if isinstance(sentence, InputError):
+            yield sentence
+            continue
         opens = "newdoc" in sentence.marks or "newpar" in sentence.marks
         full = len(group) >= (MARKED_SENTENCES if marked else UNMARKED_SENTENCES)
         if group and sentence.surfaces and (opens or full or size + sentence.size > MAX_DOCUMENT_CHARS):
@@ -69,33 +79,44 @@ def entries(source: Source, encoding: str | None = None, name: str | None = None
         yield _entry(group)
 
 
-def _sentences(source: Source, encoding: str | None, name: str) -> Iterator[_Sentence]:
+def _sentences(source: Source, encoding: str | None, name: str) -> Iterator[_Sentence | InputError]:
     """Each has the comments before it and the blank lines after it."""
     sentence = _Sentence(1)
-    ended, last, range_end = False, 0, 0
+    ended, spoiled, last, range_end = False, False, 0, 0
     for number, line in enumerate(
-        read_lines(source, encoding, name, limit=MAX_DOCUMENT_CHARS, keep_bom=True), 1
+        salvage_lines(source, encoding, name, limit=MAX_DOCUMENT_CHARS, keep_bom=True), 1
     ):
-        content = line.lstrip(BOM)
-        if not content.strip():
-            ended = bool(sentence.surfaces)
-        else:
-            if ended:
+        if isinstance(line, str) and not line.lstrip(BOM).strip():
+            ended = spoiled or bool(sentence.surfaces)
+        elif ended:
+            if not spoiled:
                 yield sentence
-                sentence = _Sentence(number)
-                ended, last, range_end = False, 0, 0
-            if content[0] != "#":
+            # The document that a spoiled sentence opens begins with the next one.
+            opened = {mark: value for mark, value in sentence.marks.items() if spoiled and mark != "sent_id"}
+            sentence = _Sentence(number, marks=opened)
+            ended, spoiled, last, range_end = False, False, 0, 0
+        if isinstance(line, InputError):
+            spoiled = True
+            yield line
+        elif not spoiled:
+            content = line.lstrip(BOM)
+            if content.startswith("#"):
+                if mark := _COMMENT.fullmatch(content.strip()):
+                    sentence.marks[mark[1]] = (mark[2] or "").strip()
+            elif content.strip():
                 try:
                     last, range_end = _add_line(sentence, content, last, range_end)
                 except InputError as error:
-                    raise InputError(f"{name}, line {number}: {error}") from error
-            elif mark := _COMMENT.fullmatch(content.strip()):
-                sentence.marks[mark[1]] = (mark[2] or "").strip()
-        sentence.lines.append(line)
-        sentence.size += len(line)
-        if sentence.size > MAX_DOCUMENT_CHARS:
-            raise document_too_long(f"{name}, line {sentence.line}", "End each sentence with a blank line.")
-    if "".join(sentence.lines).lstrip(BOM).strip():
+                    spoiled = True
+                    yield InputError(f"{name}, line {number}: {error}")
+            sentence.lines.append(line)
+            sentence.size += len(line)
+            if sentence.size > MAX_DOCUMENT_CHARS and not spoiled:
+                spoiled = True
+                yield document_too_long(
+                    f"{name}, line {sentence.line}", "End each sentence with a blank line."
+                )
+    if not spoiled and "".join(sentence.lines).lstrip(BOM).strip():
         yield sentence
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import orjson
 
-from polyseme.decoding import BOM, Source, name_of, read_lines
+from polyseme.decoding import BOM, Source, name_of, salvage_lines, strictly
 from polyseme.document import Candidate, Document, Passage, Sense, Target, Word
 from polyseme.errors import InputError
 from polyseme.formats.entry import Entry, Results, Style, encode
@@ -52,25 +52,40 @@ def records(
     source: Source, encoding: str | None = None, name: str | None = None
 ) -> Iterator[tuple[int, Any]]:
     """The value on each line that isn't blank, with the line's number."""
-    name = name or name_of(source)
-    for number, line in enumerate(read_lines(source, encoding, name), 1):
+    return strictly(_values(source, encoding, name or name_of(source)))
+
+
+def _values(source: Source, encoding: str | None, name: str) -> Iterator[tuple[int, Any] | InputError]:
+    for number, line in enumerate(salvage_lines(source, encoding, name), 1):
+        if isinstance(line, InputError):
+            yield line
         # Files that were joined end to end keep their byte order marks.
-        if line := line.removeprefix(BOM).rstrip():
+        elif line := line.removeprefix(BOM).rstrip():
             try:
                 yield number, loads(line)
             except InputError as error:
-                raise InputError(
+                yield InputError(
                     f"{name}, line {number}: {error} JSON Lines has one whole object on each line."
-                ) from error
+                )
 
 
 def entries(source: Source, encoding: str | None = None, name: str | None = None) -> Iterator[Entry]:
+    return strictly(salvage(source, encoding, name))
+
+
+def salvage(
+    source: Source, encoding: str | None = None, name: str | None = None
+) -> Iterator[Entry | InputError]:
     name = name or name_of(source)
-    for number, record in records(source, encoding, name):
+    for item in _values(source, encoding, name):
+        if isinstance(item, InputError):
+            yield item
+            continue
+        number, record = item
         try:
             yield Entry(from_record(record), number)
         except InputError as error:
-            raise InputError(f"{name}, line {number}: {error}") from error
+            yield InputError(f"{name}, line {number}: {error}")
 
 
 def from_record(record: Any) -> Passage:

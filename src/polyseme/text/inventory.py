@@ -43,6 +43,10 @@ class Inventory:
                 if self._synsets and ids:
                     raise InputError(f"{path}, line {number}: expected `lemma#POS`, a tab and ids.")
                 continue
+            if "\t" in lemma.strip():
+                raise InputError(
+                    f"{path}, line {number}: `lemma#POS` must be the first column, before the ids."
+                )
             listed = self._synsets.setdefault((fold(lemma.lstrip('"'), ""), _POS_LETTERS[pos.upper()]), {})
             for spelling in ids:
                 synset = id_map[spelling] if spelling in id_map else find_synset(lexicon, spelling)
@@ -53,7 +57,7 @@ class Inventory:
                     )
                 listed[synset] = None
                 self.spellings.setdefault(synset, spelling)
-        if not self._synsets:
+        if not self.spellings:
             raise InputError(f"{path} lists no candidates. Each line needs `lemma#POS`, a tab and ids.")
         self.fingerprint = xxhash.xxh3_64_hexdigest(repr(self._synsets).encode())[:8]
 

@@ -38,6 +38,9 @@ def option(metavar: str | Iterable[str], help: str, *names: str, **more: Any) ->
 Encoding = Annotated[str | None, option("NAME", "The input's encoding, if it is not UTF-8 and has no BOM.")]
 IdMap = Annotated[Path | None, option("FILE", "Lines of a foreign id, such as BabelNet's, and a WordNet id.")]
 Seed = Annotated[int, option("N", "The seed of every random choice.", min=0)]
+Split = Annotated[str | None, option(SPLITS, "What a document is in plain text. Default: paragraph.")]
+Ids = Annotated[str, option("STYLE", f"How senses are spelled: {', '.join(ID_STYLES)}.")]
+Top = Annotated[int, option("K", "Show each word's K best candidates.", min=0, show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
@@ -101,9 +104,7 @@ class InputOptions:
         str | None, option(registry.READERS, "For standard input, or in place of the extension.")
     ] = None
     encoding: Encoding = None
-    split: Annotated[str | None, option(SPLITS, "What a document is in plain text. Default: paragraph.")] = (
-        None
-    )
+    split: Split = None
 
     def __post_init__(self) -> None:
         if self.text is not None and self.input:
@@ -159,8 +160,8 @@ class OutputOptions:
         str | None,
         option(registry.WRITERS, "Default: by --output's extension, or else table.", "--format", "-f"),
     ] = None
-    ids: Annotated[str, option("STYLE", f"How senses are spelled: {', '.join(ID_STYLES)}.")] = "synset"
-    top: Annotated[int, option("K", "Show each word's K best candidates.", min=0, show_default=False)] = 0
+    ids: Ids = "synset"
+    top: Top = 0
 
     def __post_init__(self) -> None:
         one_of("value of --ids", self.ids, ID_STYLES)

@@ -1,0 +1,103 @@
+"""Finding a corpus's files, and cutting each into chunks as it is read."""
+
+import gzip
+import posixpath
+from collections.abc import Callable, Iterator
+from typing import IO, NamedTuple
+
+from polyseme.apps.corpus.folder import Folder
+from polyseme.apps.corpus.job import Job
+from polyseme.apps.corpus.ledger import MANIFEST, RECORDS
+from polyseme.errors import InputError
+from polyseme.formats import conllu, jsonl, plain, registry
+from polyseme.formats.entry import Entry
+
+FORMATS = {name: registry.READERS[name] for name in ("text", "jsonl", "conllu")} | {
+    "parquet": registry.Format("", (".parquet", ".pq"))
+}
+_PASSED_BYTES = 4_000_000
+"""Of the fields that pass through a chunk. They cost no tagging, but they do take memory."""
+
+
+class Input(NamedTuple):
+    name: str
+    format: str
+    size: int
+
+
+class Piece(NamedTuple):
+    items: list[Entry | InputError]
+    chars: int
+    share: float
+    """How much of the file has been read. It is for the progress bar only."""
+    last: bool
+
+
+def find_inputs(
+    source: Folder, output: Folder, format: str | None, skip: Callable[[str, str], None], under: str = ""
+) -> Iterator[Input]:
+    """In order of name. `skip` gets every other name, with the reason."""
+    for found in sorted(source.fs.ls(source.path(under), detail=True), key=lambda found: found["name"]):
+        path = found["name"].rstrip("/")
+        if path == source.path(under).rstrip("/"):  # An object store's marker for the folder itself.
+            continue
+        base = posixpath.basename(path)
+        name = posixpath.join(under, base)
+        is_folder, is_link = found["type"] == "directory", found.get("islink")
+        if base.startswith(".") or base == RECORDS:
+            skip(name, "it is hidden" if base != RECORDS else "it holds a run's records")
+        elif (is_folder or is_link) and output.holds(source, name) and not output.holds(source):
+            skip(name, "it is this run's output")
+        elif is_folder and source.exists(f"{name}/{MANIFEST}"):
+            skip(name, "it is another run's output")
+        elif is_folder:
+            try:
+                yield from find_inputs(source, output, format, skip, name)
+            except OSError as error:
+                raise InputError(
+                    f"Can't list {source.shown(name)}: {error.strerror or error}. Mend that, or move it away."
+                ) from error
+        elif not (source.fs.isfile(path) if is_link else found["type"] == "file"):
+            skip(name, "it is neither a file nor a link to one")
+        elif known := format or registry.format_of(name, FORMATS):
+            yield Input(name, known, found["size"] or 0)
+        else:
+            skip(name, "its extension is not that of text, JSON Lines, CoNLL-U or Parquet")
+
+
+def pieces(source: Folder, input: Input, job: Job, chars: int, records: int) -> Iterator[Piece]:
+    """A piece ends once it has that many characters or records. The last may be empty."""
+    with source.open(input.name) as raw:
+        items: list[Entry | InputError] = []
+        size = passed = 0
+        for item, share in _items(raw, input, job):
+            if isinstance(item, Entry):
+                item = item._replace(original=None)
+                size += len(item.passage.text)
+                passed += len(jsonl.dumps(item.passage.extra))
+            items.append(item)
+            if size >= chars or len(items) >= records or passed >= _PASSED_BYTES:
+                yield Piece(items, size, share(), False)
+                items, size, passed = [], 0, 0
+        yield Piece(items, size, 1, True)
+
+
+def _items(
+    raw: IO[bytes], input: Input, job: Job
+) -> Iterator[tuple[Entry | InputError, Callable[[], float]]]:
+    name = input.name
+    stream: IO[bytes] = gzip.GzipFile(fileobj=raw) if name.lower().endswith(".gz") else raw  # type: ignore[assignment]
+
+    def share() -> float:
+        return raw.tell() / max(input.size, 1)
+
+    if input.format == "parquet":
+        from polyseme.apps.corpus.rows import Rows
+
+        rows = Rows(stream, name)
+        return ((item, rows.share) for item in rows)
+    if input.format == "text":
+        items = plain.salvage(stream, job.encoding, name, job.split)
+    else:
+        items = (jsonl if input.format == "jsonl" else conllu).salvage(stream, job.encoding, name)
+    return ((item, share) for item in items)

@@ -1,0 +1,81 @@
+"""Writing Parquet, with a row for each word."""
+
+from collections.abc import Iterable
+from typing import IO, Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from polyseme.formats.entry import Results, Style, encode
+from polyseme.formats.jsonl import dumps, to_record
+
+_GROUP_ROWS = 100_000
+_TEXT, _WHOLE = pa.string(), pa.int64()
+_SENSE = [(name, _TEXT) for name in ("ili", "definition", "supersense", "sensekey", "answer")]
+_CHOICE = [("lemma", _TEXT), ("pos", _TEXT), ("synset", _TEXT), ("score", pa.float64())]
+SCHEMA = pa.schema(
+    [
+        ("file", _TEXT),
+        ("line", _WHOLE),
+        ("id", _TEXT),
+        ("lang", _TEXT),
+        ("text", _TEXT),
+        ("start", _WHOLE),
+        ("end", _WHOLE),
+        *_CHOICE,
+        ("source", _TEXT),
+        *_SENSE,
+        ("guessed", pa.bool_()),
+        ("target", _TEXT),
+        ("spans", pa.list_(pa.list_(_WHOLE))),
+        ("candidates", pa.list_(pa.struct([*_CHOICE, *_SENSE, ("guessed", pa.bool_())]))),
+    ]
+)
+
+
+def pack(name: str, results: Results, style: Style) -> bytes:
+    """One chunk's rows, as an Arrow stream."""
+    rows = []
+    for entry, document in results:
+        # One column has one type, and ids may be of any.
+        id = (
+            document.id
+            if document.id is None or isinstance(document.id, str)
+            else dumps(document.id).decode()
+        )
+        shared = {"file": name, "line": entry.line, "id": id, "lang": document.lang}
+        for word in to_record(document, style.top, style.spell)["words"]:
+            word.update(shared, target=word.get("id"), guessed="guessed" in word)
+            rows.append(word)
+    try:
+        words = pa.array(rows, pa.struct(SCHEMA))
+    except UnicodeError:
+        words = pa.array(_without_surrogates(rows), pa.struct(SCHEMA))
+    sink = pa.BufferOutputStream()
+    options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
+    with pa.ipc.new_stream(sink, SCHEMA, options=options) as writer:
+        writer.write_batch(pa.RecordBatch.from_struct_array(words))
+    return sink.getvalue().to_pybytes()
+
+
+def _without_surrogates(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_surrogates(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_without_surrogates(inner) for inner in value]
+    return encode(value).decode() if isinstance(value, str) else value
+
+
+def join(payloads: Iterable[bytes], file: IO[bytes], signature: str) -> None:
+    """Write what `pack` made as one Parquet file, holding a row group at a time."""
+    with pq.ParquetWriter(file, SCHEMA.with_metadata({"signature": signature}), compression="zstd") as writer:
+        group: list[pa.Table] = []
+        rows = 0
+        for payload in payloads:
+            group.append(pa.ipc.open_stream(payload).read_all())
+            rows += group[-1].num_rows
+            if rows >= _GROUP_ROWS:
+                writer.write_table(pa.concat_tables(group))
+                group, rows = [], 0
+        if rows:
+            writer.write_table(pa.concat_tables(group))
