@@ -32,7 +32,14 @@ def fit(sets: Iterable[Heard], names: Sequence[str], ridge: float = 2.0) -> dict
         sizes.append(np.diff(batch.word_starts)[words])
         weights.append(np.broadcast_to(weight, len(batch))[words])
     table, correct, weight = np.concatenate(features), np.concatenate(right), np.concatenate(weights)
-    starts = starts_of(np.concatenate(sizes))
+    theta = likeliest(table, correct, starts_of(np.concatenate(sizes)), weight, ridge)
+    return dict(zip(names, theta.round(3).tolist(), strict=True))
+
+
+def likeliest(
+    table: np.ndarray, correct: np.ndarray, starts: np.ndarray, weight: np.ndarray, ridge: float
+) -> np.ndarray:
+    """The weights of `table`'s columns that give each word's correct rows the highest probability together."""
     word = rows_of(starts)
 
     def loss(theta: np.ndarray) -> tuple[float, np.ndarray]:
@@ -42,8 +49,7 @@ def fit(sets: Iterable[Heard], names: Sequence[str], ridge: float = 2.0) -> dict
         slope = weight[word] * odds * (1 / total[word] - correct / good[word])
         return weight @ np.log(total / good) + ridge * theta @ theta, slope @ table + 2 * ridge * theta
 
-    theta = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", options={"ftol": 1e-7}).x
-    return dict(zip(names, theta.round(3).tolist(), strict=True))
+    return minimize(loss, np.zeros(table.shape[1]), jac=True, method="L-BFGS-B", options={"ftol": 1e-7}).x
 
 
 def ship(name: str, parameters: dict[str, Any]) -> None:

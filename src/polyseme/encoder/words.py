@@ -28,7 +28,7 @@ class WordEncoder:
         self._head = head_session(head, device)
         self._width = len(head["head.out.bias"])
         self._threads = threads
-        self.layout = self._encoder.cutter.layout
+        self.layout, self.cut = self._encoder.cutter.layout, self._encoder.cutter.cut
 
     def __call__(self, texts: Iterable[Spans], wanted: np.ndarray | None = None) -> np.ndarray:
         """For each word, its vector followed by the log-odds that it has a sense, as float16.

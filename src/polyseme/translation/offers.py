@@ -31,14 +31,18 @@ class Offers(NamedTuple):
     score: np.ndarray
 
 
-def offers_of(priors: Priors, vocabulary: Vocabulary, lang: str, weights: Mapping[str, float]) -> Offers:
+def weigh_known(signals: Signals, weights: Mapping[str, float]) -> np.ndarray:
+    """A signal without a weight, such as that of a wordnet which tuning never saw, counts for nothing."""
+    return weigh(signals, {name: weights[name] for name in signals if name in weights})
+
+
+def offers_of(priors: Priors, vocabulary: Vocabulary, weights: Mapping[str, float]) -> Offers:
     def build() -> Bundle:
-        offers, signals = unweighed(priors, vocabulary, lang)
-        used = {name: weight for name, weight in weights.items() if name in signals}
-        return Bundle(offers._replace(score=weigh(signals, used).astype(np.float32))._asdict(), {})
+        offers, signals = unweighed(priors, vocabulary)
+        return Bundle(offers._replace(score=weigh_known(signals, weights).astype(np.float32))._asdict(), {})
 
     key = xxhash.xxh3_64_hexdigest(repr(sorted(weights.items())).encode())
-    return Offers(**priors.lexicon.derived(f"offers-{lang}-1-{key}", build).arrays)
+    return Offers(**priors.lexicon.derived(f"offers-{vocabulary.lang}-1-{key}", build).arrays)
 
 
 def meaning_shares(priors: Priors, entries: np.ndarray) -> np.ndarray:
@@ -49,10 +53,10 @@ def meaning_shares(priors: Priors, entries: np.ndarray) -> np.ndarray:
     return odds / np.bincount(word, odds)[word]
 
 
-def unweighed(priors: Priors, vocabulary: Vocabulary, lang: str) -> tuple[Offers, Signals]:
+def unweighed(priors: Priors, vocabulary: Vocabulary) -> tuple[Offers, Signals]:
     """The offers with scores of 0, and the evidence for each."""
     lexicon = priors.lexicon
-    entries = np.flatnonzero(lexicon.word_lang[lexicon.entry_word] == lexicon.languages.index(lang))
+    entries = vocabulary.entries()
     starts, order = group(lexicon.entry_synset[entries], len(lexicon))
     entries = entries[order]
     place = vocabulary.places(lexicon.entry_word[entries])
@@ -104,18 +108,7 @@ def _entry_signals(
     synset, zipf, phrase = lexicon.entry_synset[entries], vocabulary.zipf[place], vocabulary.phrase[place]
     commonest = np.zeros(len(lexicon), np.float32)
     np.maximum.at(commonest, synset, zipf * ~phrase)
-    masks = lexicon.source_masks(entries)
-    listed = {
-        source.name: masks >> np.uint64(bit) & np.uint64(1) > 0 for bit, source in enumerate(lexicon.sources)
-    }
-    nowhere = np.zeros(len(entries), bool)
-    wiktionary = listed.get("wikt", nowhere)
-    added = np.any([nowhere, *list(listed.values())[len(lexicon.default.sources) :]], axis=0)
-    # Nobody vouches for an entry more than the user who added it.
-    wiktionary, agreed = wiktionary | added, (np.bitwise_count(masks) > 1) | added
-    return {f"source.{name}": has for name, has in listed.items() if name != "wikt" and has.any()} | {
-        "source.wiktionary": wiktionary,
-        "source.agreed": agreed,
+    return _source_signals(lexicon, entries) | {
         "word.zipf": zipf,
         "word.common": np.maximum(zipf - 5, 0),
         "word.unseen": zipf == 0,
@@ -126,4 +119,17 @@ def _entry_signals(
         "meaning.senses": np.log(np.bincount(place)[place]),
         "meaning.count": np.log1p(lexicon.entry_count[entries]),
         "meaning.synonyms": np.log(np.diff(starts)[synset]),
+    }
+
+
+def _source_signals(lexicon: Lexicon, entries: np.ndarray) -> Signals:
+    masks, names = lexicon.source_masks(entries), [source.name for source in lexicon.default.sources]
+    listed = {name: masks >> np.uint64(bit) & np.uint64(1) > 0 for bit, name in enumerate(names)}
+    wiktionary = listed.pop("wikt", np.zeros(len(entries), bool))
+    # A user's own word counts as much as one on which the default sources agree.
+    added = masks >> np.uint64(len(names)) > 0
+    return {f"wordnet.{name}": has for name, has in listed.items() if has.any()} | {
+        "source.wiktionary": wiktionary | added,
+        "source.wordnet": np.any([added, *listed.values()], axis=0),
+        "source.agreed": (np.bitwise_count(masks) > 1) | added,
     }

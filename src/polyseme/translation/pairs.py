@@ -1,5 +1,6 @@
 """Every pairing of a sense with a translation, worked out once for each distinct word of a batch."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -18,8 +19,11 @@ class Pairs:
     """Three levels: a *kind* is a set of candidates, as in `Batch.word_table`; it has *options*, which are its
     distinct translations; and each option has one or more *pairs*."""
 
-    def __init__(self, batch: Batch, offers: Offers, aligned: Aligned | None) -> None:
-        self.batch = batch
+    def __init__(
+        self, batch: Batch, offers: Offers, aligned: Aligned | None, lemma: Callable[[int], str]
+    ) -> None:
+        """`lemma` spells an entry of the lexicon."""
+        self.batch, self._lemma, self._unlisted = batch, lemma, aligned.texts if aligned else []
         self.words = np.flatnonzero(batch.wanted & batch.meant)
         """The batch's words to translate."""
         _, first, self.word_kind = np.unique(batch.word_table[self.words], True, True)
@@ -52,6 +56,9 @@ class Pairs:
         self.share = np.zeros(len(self.option_pair), np.float32)
         """For each option, its count in the table as a share of the word's highest."""
         np.maximum.at(self.share, found[found >= 0], table["share"][found >= 0])
+        self.least_share = np.ones(len(first), np.float32)
+        """For each kind, the lowest share that the table lists, which bounds those that it doesn't."""
+        np.minimum.at(self.least_share, table_kind, table["share"])
 
     @cached_property
     def listed(self) -> np.ndarray:
@@ -64,10 +71,15 @@ class Pairs:
         """Offsets of each word's options, and those options."""
         return gather(self.option_starts, self.word_kind)
 
+    def spell(self, pairs: np.ndarray) -> tuple[list[str], np.ndarray]:
+        """The distinct translations of these pairs as they are written, and which of them each pair has."""
+        spellings, which = np.unique(self.spelling[pairs], return_inverse=True)
+        return [self._lemma(at) if at >= 0 else self._unlisted[-1 - at] for at in spellings.tolist()], which
+
     def totals(
         self, pair_odds: np.ndarray, by_sense: np.ndarray, by_lemma: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """For each of `choices`, the sum over its pairs of their odds times their candidate's, and the largest's pair."""
+        """For each of `choices`, the sum over its pairs of their odds times their candidate's, and the top pair."""
         return _totals(
             self.batch.word_starts[self.words], self.word_kind, self.choices[0], self.option_starts,
             self.pair_starts, self.order, self.option, self.sense, self.offer, pair_odds, by_sense, by_lemma,

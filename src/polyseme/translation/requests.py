@@ -4,17 +4,21 @@ import os
 import threading
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from polyseme.batch import Batch
 from polyseme.errors import InputError, OptionError
 from polyseme.fusion.backoff import Decision
+from polyseme.lexicon.store import Lexicon
 from polyseme.options import RANKINGS, one_of, within
 from polyseme.pipeline import Pipeline
 from polyseme.translation.frequencies import Frequencies
 from polyseme.translation.translator import Translator
 from polyseme.voices.priors import Priors
 from polyseme.weights import parameters
+
+if TYPE_CHECKING:
+    from polyseme.voices.context import Context
 
 MOST_TRANSLATIONS = 1000
 
@@ -53,7 +57,8 @@ class Translators:
         with self._lock:
             table = self._table(frequencies)
             translator = self._translator(to, table)
-        return Request(translator, ranking, limit, f"to:{to}|ranking:{ranking}")
+        signature = f"to:{to}|ranking:{ranking}" + (f"|frequencies:{table.fingerprint}" if table else "")
+        return Request(translator, ranking, limit, signature)
 
     def _ranking(self, ranking: str | None, has_table: bool) -> str:
         if ranking is None:
@@ -82,6 +87,14 @@ class Translators:
         return self._read(path, (status.st_ino, status.st_mtime_ns, status.st_size))
 
     def _make(self, to: str, table: Frequencies | None) -> Translator:
-        # How common a sense is doesn't depend on which languages the method joins.
-        priors = Priors(self._pipeline.lexicon, None, parameters("paths")["quality"])
-        return Translator(priors, to, table)
+        return Translator(all_languages(self._pipeline.lexicon), context_of(self._pipeline), to, table)
+
+
+def all_languages(lexicon: Lexicon) -> Priors:
+    """How common a translation's senses are doesn't depend on which languages the method joins."""
+    return Priors(lexicon, None, parameters("paths")["quality"])
+
+
+def context_of(pipeline: Pipeline) -> "Context | None":
+    """The method's context voice, if it has one."""
+    return getattr(pipeline.recipe.score, "context", None)

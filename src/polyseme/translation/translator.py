@@ -2,33 +2,37 @@
 
 from functools import lru_cache
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numba import njit
 
 from polyseme.batch import Batch
 from polyseme.fusion.backoff import Decision
-from polyseme.fusion.learned import language_group
 from polyseme.translation import paper
 from polyseme.translation.aligned import Aligned
 from polyseme.translation.frequencies import Frequencies
-from polyseme.translation.offers import offers_of
 from polyseme.translation.pairs import Pairs
 from polyseme.translation.vocabulary import Vocabulary
-from polyseme.translation.weighed import option_signals, weighed_sum
+from polyseme.translation.weighed import Weighed, option_signals, weights_name
 from polyseme.voices.priors import Priors
 from polyseme.weights import parameters
+
+if TYPE_CHECKING:
+    from polyseme.voices.context import Context
 
 
 class Translator:
     """Into one language. Threads can share it."""
 
-    def __init__(self, priors: Priors, to: str, frequencies: Frequencies | None) -> None:
+    def __init__(
+        self, priors: Priors, context: "Context | None", to: str, frequencies: Frequencies | None
+    ) -> None:
         self._lexicon = lexicon = priors.lexicon
-        self._weights = parameters("translation")[language_group(to)]
         self._vocabulary = lru_cache(64)(lambda lang: Vocabulary(lexicon, lang))
         self._target = target = self._vocabulary(to)
-        self._offers = offers_of(priors, target, to, self._weights)
+        weights = parameters("translation")[weights_name(to, context is not None, frequencies is not None)]
+        self._weighed = Weighed(priors, context, target, weights)
         self._aligned = lru_cache(8)(
             lambda lang: frequencies and Aligned(frequencies, lexicon, target, lang, to)
         )
@@ -36,17 +40,15 @@ class Translator:
 
     def __call__(self, batch: Batch, decision: Decision, ranking: str, limit: int) -> list[tuple[str, ...]]:
         """The translations of each word of the batch."""
-        aligned = self._aligned(batch.lang)
-        pairs = Pairs(batch, self._offers, aligned)
+        pairs = Pairs(batch, self._weighed.offers, self._aligned(batch.lang), self._lemma)
         if ranking == "weighed":
             signals = option_signals(self._lexicon, pairs, self._vocabulary(batch.lang), self._target)
-            odds, spelled = weighed_sum(pairs, decision.scores, self._offers, signals, self._weights)
+            odds, spelled = self._weighed(pairs, decision.scores, signals)
         else:
             frequency = paper.synset_counts if ranking == "synsets" else paper.alignment_counts
             odds, spelled = paper.most_frequent(pairs, decision, frequency(self._lexicon, pairs))
         starts, best = _best(pairs.choices[0], odds, limit)
-        spellings, which = np.unique(pairs.spelling[spelled[best]], return_inverse=True)
-        texts = [self._lemma(at) if at >= 0 else aligned.texts[-1 - at] for at in spellings.tolist()]
+        texts, which = pairs.spell(spelled[best])
         listed = tuple(np.array(texts, object)[which].tolist())
         translations: list[tuple[str, ...]] = [()] * len(batch)
         for word, (start, end) in zip(pairs.words.tolist(), pairwise(starts.tolist()), strict=True):

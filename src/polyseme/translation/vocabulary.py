@@ -6,6 +6,7 @@ from zlib import crc32
 import numpy as np
 
 from polyseme.lexicon.bundle import Bundle
+from polyseme.lexicon.columns import gather
 from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import Lexicon
 from polyseme.text.tables import without_accents
@@ -15,12 +16,17 @@ _WORDFREQ_CODES = {"hr": "sh", "tl": "fil"}
 
 class Vocabulary:
     def __init__(self, lexicon: Lexicon, lang: str) -> None:
-        arrays = lexicon.for_words(lang).derived(f"vocabulary-{lang}-1", lambda: _build(lexicon, lang)).arrays
-        self._words = arrays["words"]
+        arrays = lexicon.derived(f"vocabulary-{lang}-1", lambda: _build(lexicon, lang)).arrays
+        self._lexicon, self._words = lexicon, arrays["words"]
+        self.lang = lang
         self.zipf = arrays["zipf"]
         """The log10 of uses per billion words. A phrase has its rarest word's, and an unseen word has 0."""
         self.letters = arrays["letters"]
         self.phrase = arrays["phrase"]
+
+    def entries(self) -> np.ndarray:
+        """All those of the language."""
+        return gather(self._lexicon.word_starts, self._words[:-1])[1]
 
     def places(self, words: np.ndarray) -> np.ndarray:
         """Where these words of the lexicon stand in the arrays. Those of another language get a blank last place."""

@@ -1,16 +1,21 @@
 """The default ranking: a log-linear score for each pair of a sense and a translation, summed over the senses."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from polyseme.batch import Batch
-from polyseme.fusion.learned import weigh
+from polyseme.fusion.learned import language_group
 from polyseme.lexicon.store import Lexicon
-from polyseme.translation.offers import Offers
+from polyseme.translation.fit import Fit
+from polyseme.translation.offers import offers_of, weigh_known
 from polyseme.translation.pairs import Pairs
 from polyseme.translation.vocabulary import Vocabulary, likeness
-from polyseme.voices.priors import Signals
+from polyseme.voices.priors import Priors, Signals
+
+if TYPE_CHECKING:
+    from polyseme.voices.context import Context
 
 LEAST_BELIEF = 1e-4
 """No sense is ruled out, so that a word whose chosen sense has no name in the language still gets one."""
@@ -41,15 +46,34 @@ def option_signals(lexicon: Lexicon, pairs: Pairs, source: Vocabulary, target: V
         "pair.commoner": np.maximum(gap, 0),
         "pair.rarer": np.maximum(-gap, 0),
         "table.listed": in_table,
-        "table.share": np.log(np.where(in_table, pairs.share, 1)),
+        "table.share": np.log(np.where(in_table, pairs.share, pairs.least_share[pairs.kind[first]])),
+        "table.first": pairs.share == 1,
+        "table.unknown": pairs.place[first] >= len(target.zipf),
     }
 
 
-def weighed_sum(
-    pairs: Pairs, scores: np.ndarray, offers: Offers, signals: Signals, weights: Mapping[str, float]
-) -> tuple[np.ndarray, np.ndarray]:
-    """For each of `pairs.choices`, its odds, and the pair that spells it."""
-    by_option = weigh(signals, {name: weights[name] for name in signals})
-    by_pair = np.where(pairs.offer >= 0, offers.score[pairs.offer], weights["table.only"])
-    by_sense, by_lemma = (each ** weights["sense.belief"] for each in beliefs(pairs.batch, scores))
-    return pairs.totals(np.exp(by_pair + by_option[pairs.option]), by_sense, by_lemma)
+def weights_name(to: str, has_context: bool, has_table: bool) -> str:
+    """The other evidence counts for less where there is an encoder or a table, so each case has its own weights."""
+    return "+".join([language_group(to), *["context"] * has_context, *["table"] * has_table])
+
+
+class Weighed:
+    def __init__(
+        self, priors: Priors, context: "Context | None", target: Vocabulary, weights: Mapping[str, float]
+    ) -> None:
+        self._weights = weights
+        self.offers = offers_of(priors, target, weights)
+        self._fit = Fit(priors, context, target) if context else None
+
+    def __call__(self, pairs: Pairs, scores: np.ndarray, signals: Signals) -> tuple[np.ndarray, np.ndarray]:
+        """For each of `pairs.choices`, its odds, and the pair that spells it. `signals` are `option_signals`."""
+        weights = self._weights
+        by_pair = np.full(len(pairs.offer), weights.get("table.only", 0.0))
+        by_pair[pairs.offer >= 0] = self.offers.score[pairs.offer[pairs.offer >= 0]]
+        by_sense, by_lemma = (each ** weights["sense.belief"] for each in beliefs(pairs.batch, scores))
+        odds, spelled = pairs.totals(
+            np.exp(by_pair + weigh_known(signals, weights)[pairs.option]), by_sense, by_lemma
+        )
+        if self._fit:
+            odds *= np.exp(weigh_known(self._fit.signals(pairs), weights))
+        return odds, spelled

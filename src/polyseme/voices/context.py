@@ -41,6 +41,7 @@ class Context:
         self._ours, self._senses = ours.arrays, senses.arrays
         encoder = converted(model, ours, Path(str(settings.home)), settings.encoder).arrays
         self._encode = WordEncoder(model, encoder, ours.arrays, settings.device, settings.threads)
+        self.encoder, self.cut = encoder, self._encode.cut
         self._apart = settings.context == "sentence"
         self._added_vector = lru_cache(maxsize=1 << 15)(self._describe)
 

@@ -1,0 +1,82 @@
+"""Section 4.2 of Navigli and Ponzetto, on a lexicon small enough to count by eye."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+from toys import toy_batch, toy_lexicon
+
+from polyseme import Frequencies
+from polyseme.fusion.backoff import Chooser
+from polyseme.translation.requests import all_languages
+from polyseme.translation.translator import Translator
+
+WORDS = {
+    # Galician has no list of word frequencies to load.
+    ("en", "bank"): [0, 1, 2],
+    ("en", "lonely"): [7],
+    ("gl", "banca"): [0],
+    ("gl", "banco"): [0, 3, 4],
+    ("gl", "ribera"): [1, 5],
+    ("gl", "orilla"): [1, 3, 4, 5],
+}
+ALIGNED = Frequencies(
+    [
+        ("bank", "Cisjordania", 90),
+        ("bank", "banca", 9),
+        ("bank", "ribera", 5),
+        ("bank", "Banco", 2),
+        ("lonely", "solo", 1),
+    ]
+)
+
+
+LEXICON = toy_lexicon(8, WORDS)
+
+
+@cache
+def translator(table):
+    return Translator(all_languages(LEXICON), None, "gl", table)
+
+
+def translated(scores, ranking, table=None, word="bank", limit=9):
+    batch = toy_batch(LEXICON, [[word]])
+    decision = Chooser(None, "none", 0.0, None, False)(batch, np.array(scores, float))
+    return translator(table)(batch, decision, ranking, limit)[0]
+
+
+@pytest.mark.parametrize(
+    ("scores", "by_synsets", "by_alignments"),
+    [
+        ((5, 1, 0), "banco banca", "banca banco"),
+        ((1, 5, 0), "orilla ribera", "ribera orilla"),
+        ((0, 0, 0), "orilla banco ribera banca", "banca ribera banco orilla"),  # connected to nothing
+        ((3, 1, 3), "orilla banco ribera banca", "banca ribera banco orilla"),  # a tie
+        (
+            (1, 0, 5),
+            "orilla banco ribera banca",
+            "banca ribera banco orilla",
+        ),  # no word for the chosen sense
+    ],
+)
+def test_the_most_frequent_word_of_the_chosen_synset_leads(scores, by_synsets, by_alignments):
+    assert " ".join(translated(scores, "synsets")) == by_synsets
+    assert " ".join(translated(scores, "alignments", ALIGNED)) == by_alignments
+
+
+def test_only_a_word_without_any_translation_takes_the_tables():
+    assert translated([1], "synsets", word="lonely") == ()
+    assert translated([1], "alignments", ALIGNED, word="lonely") == ("solo",)
+
+
+def test_the_limit_keeps_the_head_of_the_list():
+    whole = translated((0, 0, 0), "synsets")
+    assert [translated((0, 0, 0), "synsets", limit=limit) for limit in (1, 2, 3)] == [
+        whole[:n] for n in (1, 2, 3)
+    ]
+
+
+def test_the_weighed_ranking_follows_the_senses_and_keeps_the_unlikely_ones():
+    assert set(translated((99, 0, 0), "weighed")[:2]) == {"banco", "banca"}
+    assert set(translated((0, 99, 0), "weighed")[:2]) == {"orilla", "ribera"}
+    assert len(translated((0, 0, 99), "weighed")) == 4

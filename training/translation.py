@@ -1,0 +1,206 @@
+"""Fits the default ranking of translations to the choices of Europarl's translators, and to task 3's trial nouns."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme import Frequencies, Passage, Tagger
+from polyseme.batch import Batch
+from polyseme.evaluation.cross_lingual import LANGUAGES, Task2, Task3
+from polyseme.evaluation.substitution import Gold
+from polyseme.lexicon.columns import gather, rows_of, starts_of
+from polyseme.lexicon.spelling import fold
+from polyseme.translation.aligned import Aligned
+from polyseme.translation.fit import Fit
+from polyseme.translation.offers import unweighed, weigh_known
+from polyseme.translation.pairs import Pairs
+from polyseme.translation.requests import all_languages, context_of
+from polyseme.translation.vocabulary import Vocabulary
+from polyseme.translation.weighed import beliefs, option_signals, weights_name
+from polyseme.voices.priors import Signals
+from training.bitext import Side, bitext, link_counts
+from training.fitting import likeliest, ship
+from training.texts import EUROPARL
+
+ENGLISH_SENTENCES = 500
+FOREIGN_SENTENCES = 100
+TRIAL_WEIGHT = 2.0
+"""Of each answer that the annotators gave to a trial noun, against a word of Europarl's."""
+LEAST_BELIEF = 0.01
+"""Less likely senses are left out, to save memory."""
+
+Answers = Callable[[int], list[tuple[set[str], float]]]
+"""For a word of the batch, its right answers as folded lemmas, in sets that each have a weight."""
+
+
+class Lesson(NamedTuple):
+    """A row for each pair of a sense and a translation, for each answer."""
+
+    signals: Signals
+    right: np.ndarray
+    sizes: np.ndarray
+    weight: np.ndarray
+    option: np.ndarray
+
+    def accuracy(self, weights: Mapping[str, float]) -> float:
+        """How often the first translation is right, in percent of the answers that are on offer."""
+        word = rows_of(starts_of(self.sizes))
+        _, first, choice = np.unique(word * np.int64(self.option.max() + 1) + self.option, True, True)
+        order = np.lexsort((-np.bincount(choice, np.exp(weigh_known(self.signals, weights))), word[first]))
+        best = order[np.searchsorted(word[first], np.arange(len(self.sizes)))]
+        return 100 * float(np.average(self.right[first[best]], weights=self.weight))
+
+
+class Teacher:
+    def __init__(self, method: str) -> None:
+        self._pipeline = pipeline = Tagger(method=method).pipeline
+        self.lexicon, self.context = pipeline.lexicon, context_of(pipeline)
+        self._priors = all_languages(self.lexicon)
+        self._vocabulary = cache(lambda lang: Vocabulary(self.lexicon, lang))
+        self._offers = cache(lambda lang: unweighed(self._priors, self._vocabulary(lang)))
+        self._fit = cache(lambda lang: Fit(self._priors, self.context, self._vocabulary(lang)))
+
+    def tagged(self, passages: Sequence[Passage]) -> tuple[Batch, np.ndarray]:
+        batch = self._pipeline.batch([self._pipeline.analyse(passage) for passage in passages])
+        return batch, self._pipeline.recipe.score(batch)
+
+    def lesson(
+        self, batch: Batch, scores: np.ndarray, to: str, table: Frequencies | None, answers: Answers
+    ) -> Lesson:
+        lexicon, target = self.lexicon, self._vocabulary(to)
+        offers, by_offer = self._offers(to)
+        aligned = table and Aligned(table, lexicon, target, batch.lang, to)
+        pairs = Pairs(batch, offers, aligned, lexicon.lemma)
+        texts, which = pairs.spell(pairs.option_pair)
+        keys = [fold(texts[at], to) for at in which.tolist()]
+        asked = [(at, *answer) for at, word in enumerate(pairs.words.tolist()) for answer in answers(word)]
+        word = np.array([at for at, _, _ in asked])
+        starts, places = gather(pairs.pair_starts, pairs.word_kind[word])
+        row, pair = rows_of(starts), pairs.order[places]
+        offer, candidate = pairs.offer[pair], batch.word_starts[pairs.words[word[row]]] + pairs.sense[pair]
+        belief = np.where(offer >= 0, *(each[candidate] for each in beliefs(batch, scores)))
+        likely = np.flatnonzero(belief > LEAST_BELIEF)
+        right = np.zeros(len(row), bool)
+        named = zip(row[likely].tolist(), pairs.option[pair[likely]].tolist(), strict=True)
+        right[likely] = [keys[option] in asked[at][1] for at, option in named]
+        answerable = np.bincount(row, right, len(word)) > 0
+        kept = likely[answerable[row[likely]]]
+        row, offer, option = row[kept], offer[kept], pairs.option[pair[kept]]
+
+        signals = {"sense.belief": np.log(belief[kept]), "table.only": offer < 0}
+        signals |= {name: values[offer] * (offer >= 0) for name, values in by_offer.items()}
+        by_option = option_signals(lexicon, pairs, self._vocabulary(batch.lang), target)
+        signals |= {name: values[option] for name, values in by_option.items()}
+        if self.context:
+            choice = (pairs.choices[0][:-1] - pairs.option_starts[pairs.word_kind])[word[row]] + option
+            by_choice = self._fit(to).signals(pairs)
+            signals |= {name: values[choice] for name, values in by_choice.items()}
+        weight = np.array([weight for _, _, weight in asked])[answerable]
+        signals = {name: values.astype(np.float32) for name, values in signals.items() if values.any()}
+        return Lesson(signals, right[kept], np.bincount(row, minlength=len(word))[answerable], weight, option)
+
+
+def rendered(batch: Batch, pairs: Sequence[tuple[Side, Side] | None], unused: set[str]) -> Answers:
+    """A word's answer is the word linked to it or, if there is none, any of the translation's that has no link."""
+    uses = Counter(batch.word_table.tolist())
+
+    def answers(word: int) -> list[tuple[set[str], float]]:
+        pair, start = pairs[batch.document[word]], batch.slots[word].mention.start
+        unit = pair and next((unit for unit in pair[0].units if unit.start == start), None)
+        if not pair or not unit or unused.intersection(unit.keys):
+            return []
+        theirs = [pair[1].units[unit.link]] if unit.link >= 0 else [u for u in pair[1].units if u.link < 0]
+        # Otherwise the chamber's pet words would be most of the lesson.
+        return [({key for each in theirs for key in each.keys}, uses[int(batch.word_table[word])] ** -0.5)]
+
+    return answers
+
+
+def tables_of(pairs: Sequence[tuple[Side, Side]]) -> tuple[Frequencies, Frequencies]:
+    """Real counts, and each word's top five as ranks from 5 to 1, since users have either."""
+    counts = Frequencies((*pair, count) for pair, count in link_counts(pairs).items())
+    ranks: defaultdict[str, Iterator[int]] = defaultdict(lambda: iter(range(5, 0, -1)))
+    return counts, Frequencies((word, translation, next(ranks[word], 0)) for word, translation, _ in counts)
+
+
+def europarl_lessons(
+    teacher: Teacher, work: Path, unused: set[str], offset: int = 0
+) -> Iterator[tuple[str, bool, Lesson]]:
+    """Each with its target language and whether it has a table. A table never counts the lesson's own sentences."""
+    texts = {lang: bitext(teacher.lexicon, lang, work) for lang in EUROPARL if lang != "en"}
+    shared = Counter(ours.text for pairs in texts.values() for ours, _ in pairs)
+    english = spread(
+        [text for text, count in shared.items() if count >= len(texts) / 2], ENGLISH_SENTENCES, offset
+    )
+    tagged_english = teacher.tagged([Passage(text, lang="en") for text in english])
+    for number, (lang, pairs) in enumerate(texts.items()):
+        backwards = [(theirs, ours) for ours, theirs in pairs]
+        foreign = spread([ours.text for ours, _ in backwards], FOREIGN_SENTENCES, offset)
+        tagged_foreign = teacher.tagged([Passage(text, lang=lang) for text in foreign])
+        for to, sides, chosen, tagged in (
+            (lang, pairs, english, tagged_english),
+            ("en", backwards, foreign, tagged_foreign),
+        ):
+            rest = {pair[0].text: pair for pair in sides}
+            answers = rendered(tagged[0], [rest.pop(text, None) for text in chosen], unused)
+            yield to, False, teacher.lesson(*tagged, to, None, answers)
+            yield to, True, teacher.lesson(*tagged, to, tables_of(list(rest.values()))[number % 2], answers)
+
+
+def spread(texts: list[str], count: int, offset: int) -> list[str]:
+    return texts[offset :: len(texts) // count][:count]
+
+
+def annotated(batch: Batch, gold: Gold, to: str) -> Answers:
+    def answers(word: int) -> list[tuple[set[str], float]]:
+        credits = gold[batch.analyses[batch.document[word]].passage.id].credits
+        return [({fold(text, to)}, TRIAL_WEIGHT * credit) for text, credit in credits.items()]
+
+    return answers
+
+
+def trial_lessons(teacher: Teacher, gold: Path) -> Iterator[tuple[str, bool, Lesson]]:
+    task = Task3(gold, trial=True)
+    batch, scores = teacher.tagged(task.passages())
+    for to in LANGUAGES:
+        answers = annotated(batch, task.gold(to), to)
+        yield to, False, teacher.lesson(batch, scores, to, None, answers)
+        yield to, True, teacher.lesson(batch, scores, to, Frequencies.read(task.ranks(to)), answers)
+
+
+def fitted(lessons: Sequence[Lesson]) -> dict[str, float]:
+    names = sorted({name for lesson in lessons for name in lesson.signals})
+    table = np.concatenate(
+        [np.column_stack([signals.get(name, 0 * right) for name in names]) for signals, right, *_ in lessons]
+    )
+    right, sizes, weight = (np.concatenate(part) for part in list(zip(*lessons, strict=True))[1:4])
+    starts = starts_of(sizes)
+    # Whitened columns take a tenth of the steps. The added variance shrinks the weights of rare signals.
+    table -= np.repeat(np.add.reduceat(table, starts[:-1]) / sizes[:, None], sizes, axis=0)
+    whiten = np.linalg.inv(np.linalg.cholesky(table.T @ table / len(table) + 0.01 * np.eye(len(names)))).T
+    theta = whiten @ likeliest(table @ whiten, right, starts, weight, ridge=5.0)
+    return dict(zip(names, theta.round(3).tolist(), strict=True))
+
+
+def held_back_words(gold: Path) -> set[str]:
+    """Europarl's uses of these are left out, so that the test sets' words are never seen."""
+    passages = [*Task2(gold).passages(), *Task3(gold).passages()]
+    return {str(target.lemma) for passage in passages for target in passage.targets or ()}
+
+
+def weights_of(method: str, gold: Path, work: Path) -> dict[str, dict[str, float]]:
+    teacher, cases = Teacher(method), defaultdict(list)
+    for to, has_table, lesson in [
+        *europarl_lessons(teacher, work, held_back_words(gold)),
+        *trial_lessons(teacher, gold),
+    ]:
+        cases[weights_name(to, teacher.context is not None, has_table)].append(lesson)
+    return {name: fitted(lessons) for name, lessons in cases.items()}
+
+
+def tune(gold: Path, work: Path) -> None:
+    ship("translation", weights_of("graph", gold, work) | weights_of("joint", gold, work))
