@@ -6,7 +6,7 @@ gloss adds the glosses one pointer away.
 """
 
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -106,7 +106,7 @@ class Glosses:
         return _unpacked(self.lexicon.derived(f"neighbourhoods-{VERSION}", build).arrays, len(self.lexicon))
 
     def _links(self, *kinds: Edge) -> csr_array:
-        return _tally(*self.lexicon.edges(*kinds), (len(self.lexicon), len(self.lexicon)))
+        return _tally(self.lexicon.edges(*kinds), (len(self.lexicon), len(self.lexicon)))
 
     def _build(self, lang: str, split: Splitter) -> Bundle:
         vocabulary: dict[str, int] = {}
@@ -119,7 +119,7 @@ class Glosses:
 
         with progress(f"Compiling the glosses of {lang!r}"):
             found = numbered(self._lemmas(lang)), numbered(self._definitions(lang))
-            lemmas, definitions = (_tally(*pairs, (len(self.lexicon), len(vocabulary))) for pairs in found)
+            lemmas, definitions = (_tally(pairs, (len(self.lexicon), len(vocabulary))) for pairs in found)
             counts = lemmas + definitions
             if lang != "en":
                 # Only forwards: the links that point at a sense would tell that it is its word's commonest.
@@ -140,7 +140,8 @@ class Glosses:
             yield synset, _QUOTED.sub(" ", definition)
 
 
-def _tally(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_array:
+def _tally(pairs: Iterable[np.ndarray], shape: tuple[int, int]) -> csr_array:
+    rows, columns = pairs
     return csr_array((np.ones(len(rows), np.int32), (rows, columns)), shape)
 
 

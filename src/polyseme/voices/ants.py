@@ -16,7 +16,8 @@ from polyseme.lexicon.columns import rows_of
 from polyseme.lexicon.glosses import Glosses
 from polyseme.options import Settings, within
 from polyseme.voices.chance import chance, document_seeds
-from polyseme.voices.colony import NOWHERE, Habitat, Rules, found, live
+from polyseme.voices.colony import live
+from polyseme.voices.habitat import NOWHERE, Habitat, Rules, found
 from polyseme.voices.overlap import Bags, joined_glosses, overlaps
 
 LIMITS: dict[str, tuple[float, float]] = {
@@ -98,7 +99,7 @@ def territories(batch: Batch, most_nests: int, see_document: bool) -> Iterator[n
 class Ants:
     def __init__(self, glosses: Glosses, parameters: Mapping[str, Any], settings: Settings) -> None:
         self._glosses, self._settings = glosses, settings
-        self._chosen = {
+        self._chosen: dict[str, Any] = {
             name: type(low)(within(name, parameters[name], low, high, whole=isinstance(low, int)))
             for name, (low, high) in LIMITS.items()
         }

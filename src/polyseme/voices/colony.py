@@ -1,102 +1,21 @@
 """One run of the ant colony (Tchechmedjiev, Goulian and Schwab, 3.2). docs/ant-colony.md explains each rule."""
 
 import math
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 from numba import njit
 
 from polyseme.voices.chance import scramble
+from polyseme.voices.habitat import NOWHERE, Colony, Habitat, Rules
 
-NOWHERE = -1
 COLLAPSE = 0.05
 """A bridge falls when its pheromone is less than this share of one deposit."""
-ANT = np.dtype(
-    [
-        ("load", "f8"), ("mother", "i4"), ("node", "i4"), ("previous", "i4"), ("language", "i2"),
-        ("returning", "?"),
-    ],
-    align=True,
-)  # fmt: skip
 
 # Nothing here allocates. Without `_nrt=False`, counting references to the arrays takes most of the time.
-_rule = njit(cache=True, nogil=True, _nrt=False, forceinline=True, error_model="numpy")
+_OPTIONS: dict[str, Any] = {"cache": True, "nogil": True, "_nrt": False, "error_model": "numpy"}
+_rule = njit(forceinline=True, **_OPTIONS)
 _scramble = _rule(scramble)
-
-
-class Rules(NamedTuple):
-    cycles: int
-    life: int
-    energy: float
-    nest_energy: float
-    bite: float
-    load: float
-    deposit: float
-    evaporation: float
-    odour_slots: int
-    odour_deposit: float
-    scent: float
-    bridges: int
-    reluctance: float
-    following: float
-    gift: float
-    upkeep: float
-    favour: float
-    roaming: float
-
-
-class Habitat(NamedTuple):
-    """What runs share. Nodes are numbered nests first, then words, sentences and the text."""
-
-    parent: np.ndarray
-    child_starts: np.ndarray
-    kind: np.ndarray
-    """For each nest, its word's `Batch.word_kind`."""
-    gloss: np.ndarray
-    """For each nest, its row of `similarity`."""
-    similarity: np.ndarray
-    """By language and two glosses. Its mean is about 1."""
-    appeal: np.ndarray
-    """By language and nest. A word's appeals sum to 1."""
-    scent: np.ndarray
-    """By language, nest and plain node: how much the nests below that node attract the nest's ants."""
-
-
-class Colony(NamedTuple):
-    """What a run changes."""
-
-    energy: np.ndarray
-    pheromone: np.ndarray
-    """On the edge from each node to its parent."""
-    odour: np.ndarray
-    """For each node, the glosses that ants have left in its slots."""
-    bridge_end: np.ndarray
-    bridge_pheromone: np.ndarray
-    """By nest and slot. 0 where there is no bridge."""
-    befriended: np.ndarray
-    """Whether a node ever had a bridge."""
-    ants: np.ndarray
-    """By word and cycle of birth, modulo the life: an ant dies when its place is needed again."""
-    random: np.ndarray
-    weights: np.ndarray
-    """Room for the weights of one choice."""
-
-
-def found(habitat: Habitat, rules: Rules, seed: int) -> Colony:
-    nodes, nests = len(habitat.parent), len(habitat.gloss)
-    ants = np.zeros((habitat.parent[nests - 1] + 1 - nests, rules.life), ANT)
-    ants["mother"] = NOWHERE
-    return Colony(
-        np.where(np.arange(nodes) < nests, rules.nest_energy, rules.energy),
-        np.zeros(nodes),
-        np.full((nodes, rules.odour_slots), NOWHERE, np.int32),
-        np.zeros((nests, rules.bridges), np.int32),
-        np.zeros((nests, rules.bridges)),
-        np.zeros(nodes, bool),
-        ants,
-        np.array([seed], np.uint64),
-        np.zeros(nodes + rules.bridges),
-    )
 
 
 @_rule
@@ -115,7 +34,7 @@ def step_weight(share: float, pheromone: float, returning: bool) -> float:
     return share + (pheromone if returning else 1 - pheromone)
 
 
-@njit(cache=True, nogil=True, _nrt=False, error_model="numpy")
+@njit(**_OPTIONS)
 def live(habitat: Habitat, rules: Rules, colony: Colony) -> None:
     for cycle in range(rules.cycles):
         for word in range(len(colony.ants)):

@@ -1,0 +1,1 @@
+"""The papers' tables. Each module is a command: `python -m experiments.NAME --help`."""
