@@ -66,7 +66,7 @@ def measure(method: str, sizes: Sequence[int], lines: Sequence[int]) -> Iterator
         seconds, peak = cost(
             method, one_line(words) if shape == "one line" else paragraphs(english_lines(words))
         )
-        yield Row(method, shape, words, seconds, peak, (seconds - start) / words * 1e6)
+        yield Row(method, shape, words, seconds, peak, (seconds - start) / max(words - START_WORDS, 1) * 1e6)
 
 
 def main() -> None:

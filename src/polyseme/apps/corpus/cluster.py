@@ -1,5 +1,6 @@
 """The workers of a Dask cluster that is already running."""
 
+import logging
 import pickle
 import time
 from asyncio import CancelledError
@@ -19,6 +20,8 @@ _BENCH = Bench()
 
 @contextmanager
 def cluster_crew(address: str, note: Callable[[str], None]) -> Iterator[Crew]:
+    # On losing its scheduler the client logs a traceback, where the run's own error says what to do.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     # Dask warns of a task of over 10 MB, which one document within the limit can make.
     with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
         try:
