@@ -73,7 +73,7 @@ class Teacher:
     ) -> Lesson:
         lexicon, target = self.lexicon, self._vocabulary(to)
         offers, by_offer = self._offers(to)
-        aligned = table and Aligned(table, lexicon, target, batch.lang, to)
+        aligned = table and Aligned(table, lexicon, target, batch.lang)
         pairs = Pairs(batch, offers, aligned, lexicon.lemma)
         texts, which = pairs.spell(pairs.option_pair)
         keys = [fold(texts[at], to) for at in which.tolist()]
@@ -82,7 +82,7 @@ class Teacher:
         starts, places = gather(pairs.pair_starts, pairs.word_kind[word])
         row, pair = rows_of(starts), pairs.order[places]
         offer, candidate = pairs.offer[pair], batch.word_starts[pairs.words[word[row]]] + pairs.sense[pair]
-        belief = np.where(offer >= 0, *(each[candidate] for each in beliefs(batch, scores)))
+        belief = np.where(offer >= 0, *(each[candidate] for each in beliefs(pairs, scores)))
         likely = np.flatnonzero(belief > LEAST_BELIEF)
         right = np.zeros(len(row), bool)
         named = zip(row[likely].tolist(), pairs.option[pair[likely]].tolist(), strict=True)

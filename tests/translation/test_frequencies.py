@@ -37,6 +37,7 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, content):
         ("street Straße 3\n", "parted by tabs"),
         ("a\tb\t1\nstreet\tWeg\n", "line 2: a cell is empty or missing"),
         ("street\tWeg\na\tb\t1\n", "line 1: a cell is empty or missing"),
+        ("street\tWeg\tNaN\na\tb\t1\n", "line 1: the count 'NaN'"),
         ("street\tWeg\t0.25\n", "line 1: the count '0.25'"),
         ("a\tb\t1\nstreet\tWeg\t-3\n", "line 2: the count '-3'"),
         ("street\tStraße\t3\n".encode("cp1252"), "--encoding"),

@@ -15,6 +15,9 @@ WORDS = {
     # Galician has no list of word frequencies to load.
     ("en", "bank"): [0, 1, 2],
     ("en", "lonely"): [7],
+    ("en", "wing"): [8, 9],
+    ("gl", "cousa"): [8, 10, 11],
+    ("gl", "á"): [8, 9],
     ("gl", "banca"): [0],
     ("gl", "banco"): [0, 3, 4],
     ("gl", "ribera"): [1, 5],
@@ -31,7 +34,7 @@ ALIGNED = Frequencies(
 )
 
 
-LEXICON = toy_lexicon(8, WORDS)
+LEXICON = toy_lexicon(12, WORDS)
 
 
 @cache
@@ -62,6 +65,10 @@ def translated(scores, ranking, table=None, word="bank", limit=9):
 def test_the_most_frequent_word_of_the_chosen_synset_leads(scores, by_synsets, by_alignments):
     assert " ".join(translated(scores, "synsets")) == by_synsets
     assert " ".join(translated(scores, "alignments", ALIGNED)) == by_alignments
+
+
+def test_the_words_own_synsets_count_before_the_others():
+    assert translated((5, 0), "synsets", word="wing") == ("á", "cousa")
 
 
 def test_only_a_word_without_any_translation_takes_the_tables():

@@ -15,23 +15,23 @@ ALIGNED = np.dtype([("place", "<i4"), ("text", "<i4"), ("share", "<f4"), ("rank"
 
 
 class Aligned:
-    def __init__(
-        self, frequencies: Frequencies, lexicon: Lexicon, vocabulary: Vocabulary, lang: str, to: str
-    ) -> None:
-        self._lexicon, self._vocabulary, self._lang, self._to = lexicon, vocabulary, lang, to
+    def __init__(self, frequencies: Frequencies, lexicon: Lexicon, target: Vocabulary, lang: str) -> None:
+        self._lang = lang
         self._counts: defaultdict[str, Counter[int]] = defaultdict(Counter)
-        numbers: dict[str, int] = {}
         self.texts: list[str] = []
-        """Each distinct translation, as the table first spells it."""
+        """Each distinct translation."""
+        numbers: dict[str, int] = {}
+        words = []
         for word, translation, count in frequencies:
-            number = numbers.setdefault(fold(translation, to), len(numbers))
-            if number == len(self.texts):
-                self.texts.append(translation)
-            self._counts[fold(word, lang)][number] += count
-        self.words = np.array([lexicon.find_word(to, key) for key in numbers], np.int64)
-        """For each of `texts`, its word in the lexicon, or -1."""
-        beyond = len(vocabulary.zipf) + np.arange(len(numbers))
-        self._places = np.where(self.words >= 0, vocabulary.places(self.words), beyond).tolist()
+            if (key := fold(translation, target.lang)) not in numbers:
+                numbers[key] = len(numbers)
+                words.append(lexicon.find_word(target.lang, key))
+                # A table may have a capital from a word's place in a name or a sentence.
+                known = [lexicon.lemma(entry) for entry in lexicon.word_entries(words[-1])]
+                self.texts.append(known[0] if known and translation not in known else translation)
+            self._counts[fold(word, lang)][numbers[key]] += count
+        found, beyond = np.array(words, np.int32), len(target.zipf) + np.arange(len(words))
+        self._places = np.where(found >= 0, target.places(found), beyond).tolist()
         self.of = lru_cache(1 << 16)(self._of)
 
     def _of(self, lemma: str) -> bytes:

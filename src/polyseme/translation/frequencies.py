@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -20,6 +21,8 @@ Count = tuple[str, str, int]
 """A word, a translation and a count."""
 COLUMNS = ("word", "translation", "count")
 _MAX_TITLE_LINES = 100
+_MEANT_AS_COUNT = re.compile(r"\d|^\W*(nan|inf|n/?a|null)\W*$", re.IGNORECASE)
+"""So that a faulty count in the first row is reported, and not taken for a heading."""
 _SHAPE = "Each row must hold a word, a translation and a count, parted by tabs."
 
 
@@ -96,13 +99,13 @@ def _counts(name: str, encoding: str | None) -> Iterator[Count]:
 
 def _first_row(lines: list[str], name: str) -> tuple[int, str, list[int]]:
     """Where the table starts below any title or header, what parts its cells, and where its `COLUMNS` stand."""
+    delimiters = "\t" if any("\t" in line.strip() for line in lines) else ";,"
     for start, line in enumerate(lines):
-        for delimiter in "\t;,":
+        for delimiter in delimiters:
             cells = line.split(delimiter)
             if columns := _named_columns(cells):
                 return start, delimiter, columns
-            # Any digit makes it a count, so that a faulty one is reported and not taken for a heading.
-            counted = any(map(str.isdigit, "".join(cells[2:3])))
+            counted = any(map(_MEANT_AS_COUNT.search, cells[2:]))
             # A title fills one cell and a header three, so a row of two has lost its count.
             short = delimiter == "\t" and len([cell for cell in cells if cell.strip()]) == 2
             if (counted or short) and not line.startswith("# "):

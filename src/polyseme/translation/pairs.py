@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 
 from polyseme.batch import Batch
-from polyseme.lexicon.columns import gather, group, rows_of, starts_of
+from polyseme.lexicon.columns import gather, group, rows_of
 from polyseme.translation.aligned import ALIGNED, Aligned
 from polyseme.translation.offers import Offers
 
@@ -31,34 +31,39 @@ class Pairs:
         sense_starts, candidates = gather(batch.word_starts, self._examples)
         pair_starts, offer = gather(offers.starts, batch.synset[candidates])
         sense = rows_of(pair_starts)
-        kind, candidate, place = rows_of(sense_starts)[sense], candidates[sense], offers.place[offer]
-
-        table, table_kind, table_candidate = self._table(aligned)
-        more = np.flatnonzero(table["rank"] < MOST_UNLISTED)
-        self.kind = np.concatenate([kind, table_kind[more]])
-        self.candidate = np.concatenate([candidate, table_candidate[more]])
+        self.kind = rows_of(sense_starts)[sense]
+        self.candidate = candidates[sense]
         """A candidate of the kind's first word in the batch."""
+        self.offer = offer
+        """-1 for a pair that only the table gives. It stands for all the senses of its candidate's lemma."""
+        self.place, self.own = offers.place[offer], offers.own[offer]
+        self.spelling = offers.entry[offer]
+        """An entry of the lexicon or, counting down from -1, one of `Aligned.texts`."""
+        self.table = aligned and self._add_table(aligned)
+
         self.sense = self.candidate - batch.word_starts[self._examples][self.kind]
         """The candidate's place among its word's."""
-        self.place = np.concatenate([place, table["place"][more]])
-        self.offer = np.concatenate([offer, np.full(len(more), -1)])
-        """-1 for a pair that only the table gives. It stands for all the senses of its candidate's lemma."""
-        self.spelling = np.concatenate([offers.entry[offer], -1 - table["text"][more]])
-        """An entry of the lexicon or, counting down from -1, one of `Aligned.texts`."""
-        self.own = np.concatenate([offers.own[offer], np.zeros(len(more), bool)])
-
         self.pair_starts, self.order = group(self.kind, len(first))
         """Offsets into `order` of each kind's pairs."""
-        self.option, self.option_starts, self.option_pair, found = _options(
-            self.pair_starts, self.order, self.place,
-            starts_of(np.bincount(table_kind, minlength=len(first))), table["place"].copy(),
-        )  # fmt: skip
-        self.share = np.zeros(len(self.option_pair), np.float32)
-        """For each option, its count in the table as a share of the word's highest."""
-        np.maximum.at(self.share, found[found >= 0], table["share"][found >= 0])
-        self.least_share = np.ones(len(first), np.float32)
-        """For each kind, the lowest share that the table lists, which bounds those that it doesn't."""
-        np.minimum.at(self.least_share, table_kind, table["share"])
+        self.option, self.option_starts, self.option_pair = _options(self.pair_starts, self.order, self.place)
+
+    @cached_property
+    def shares(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each option, its count in the table as a share of its word's highest, or 0; and its word's lowest."""
+        assert self.table
+        rows, kinds = self.table
+        ours, theirs = (
+            kind.astype(np.int64) << 32 | place
+            for kind, place in (
+                (self.kind[self.option_pair], self.place[self.option_pair]),
+                (kinds, rows["place"]),
+            )
+        )
+        _, option, row = np.intersect1d(ours, theirs, return_indices=True)
+        shares, lowest = np.zeros(len(ours)), np.ones(len(self._examples))
+        shares[option] = rows["share"][row]
+        np.minimum.at(lowest, kinds, rows["share"])
+        return shares, lowest[self.kind[self.option_pair]]
 
     @cached_property
     def listed(self) -> np.ndarray:
@@ -85,51 +90,47 @@ class Pairs:
             self.pair_starts, self.order, self.option, self.sense, self.offer, pair_odds, by_sense, by_lemma,
         )  # fmt: skip
 
-    def _table(self, aligned: Aligned | None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The table's rows for each lemma of each kind, with that kind and the lemma's first candidate."""
-        packed, kinds, candidates = [], [], []
-        for kind, word in enumerate(self._examples.tolist() if aligned else ()):
+    def _add_table(self, aligned: Aligned) -> tuple[np.ndarray, np.ndarray]:
+        """Add a pair for each lemma's commonest translations. Return all its rows of the table, and their kinds."""
+        packed, owners = [], []
+        for number, word in enumerate(self._examples.tolist()):
             choices = self.batch.slots[word].choices
-            assert aligned and choices
+            assert choices
             for lemma in dict.fromkeys(choices.lemmas):
-                if rows := aligned.of(lemma):
-                    packed.append(rows)
-                    kinds.append(kind)
-                    candidates.append(choices.lemmas.index(lemma))
-        sizes = [len(rows) // ALIGNED.itemsize for rows in packed]
-        kind_of = np.repeat(np.array(kinds, np.int32), sizes)
-        first = self.batch.word_starts[self._examples][kind_of]
-        return (
-            np.frombuffer(b"".join(packed), ALIGNED),
-            kind_of,
-            first + np.repeat(np.array(candidates, int), sizes),
+                if found := aligned.of(lemma):
+                    packed.append(found)
+                    owners.append((number, choices.lemmas.index(lemma)))
+        rows = np.frombuffer(b"".join(packed), ALIGNED)
+        sizes = np.array([len(each) // ALIGNED.itemsize for each in packed], np.int64)
+        kind, sense = np.repeat(np.array(owners, np.int32).reshape(-1, 2), sizes, axis=0).T
+        more = np.flatnonzero(rows["rank"] < MOST_UNLISTED)
+        self.kind = np.append(self.kind, kind[more])
+        self.candidate = np.append(
+            self.candidate, (self.batch.word_starts[self._examples][kind] + sense)[more]
         )
+        self.offer = np.append(self.offer, np.full(len(more), -1))
+        self.place = np.append(self.place, rows["place"][more])
+        self.own = np.append(self.own, np.zeros(len(more), bool))
+        self.spelling = np.append(self.spelling, -1 - rows["text"][more])
+        return rows, kind
 
 
 @njit(cache=True, nogil=True)
 def _options(
-    pair_starts: np.ndarray,
-    order: np.ndarray,
-    place: np.ndarray,
-    table_starts: np.ndarray,
-    table_place: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Each pair's option, each kind's offset, each option's first pair, and each table row's option or -1."""
+    pair_starts: np.ndarray, order: np.ndarray, place: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each pair's option, each kind's offset, and each option's first pair."""
     option, option_pair = np.empty(len(place), np.int64), np.empty(len(place), np.int64)
-    starts, found = np.zeros(len(pair_starts), np.int64), np.full(len(table_place), -1, np.int64)
+    starts, count = np.zeros(len(pair_starts), np.int64), 0
     latest = np.full(place.max() + 1 if len(place) else 0, -1, np.int32)
-    count = 0
     for kind in range(len(pair_starts) - 1):
         for pair in order[pair_starts[kind] : pair_starts[kind + 1]]:
             if latest[place[pair]] < starts[kind]:
                 latest[place[pair]], option_pair[count] = count, pair
                 count += 1
             option[pair] = latest[place[pair]]
-        for row in range(table_starts[kind], table_starts[kind + 1]):
-            if table_place[row] < len(latest) and latest[table_place[row]] >= starts[kind]:
-                found[row] = latest[table_place[row]]
         starts[kind + 1] = count
-    return option, starts, option_pair[:count], found
+    return option, starts, option_pair[:count]
 
 
 @njit(cache=True, nogil=True)
@@ -155,7 +156,7 @@ def _totals(
             odds = pair_odds[pair] * (by_sense[candidate] if offer[pair] >= 0 else by_lemma[candidate])
             choice = choice_starts[word] + option[pair] - option_starts[kind]
             totals[choice] += odds
-            # The lexicon's spelling goes before the table's, which may have a capital from its place in a name.
+            # An entry is spelled for its very sense, as `Essen` and `essen` are, so it goes before the table.
             if strongest[choice] < 0 or (odds > largest[choice] and offer[pair] >= 0):
                 largest[choice], strongest[choice] = odds, pair
     return totals, strongest

@@ -19,14 +19,17 @@ def chosen_senses(batch: Batch, decision: Decision) -> np.ndarray:
 
 
 def synset_counts(lexicon: Lexicon, pairs: Pairs) -> np.ndarray:
-    """For each option, the number of synsets in which it occurs. Of equals, the one in more of the word's leads."""
+    """For each option, the number of the word's synsets in which it occurs. Of equals, the one in most others leads.
+
+    Counting all the lexicon's synsets first would put the vaguest word ahead.
+    """
     word = lexicon.entry_word[np.maximum(pairs.spelling[pairs.option_pair], 0)]
-    return lexicon.word_starts[word + 1] - lexicon.word_starts[word] + _TIE_BREAK * pairs.listed
+    return pairs.listed + _TIE_BREAK * (lexicon.word_starts[word + 1] - lexicon.word_starts[word])
 
 
 def alignment_counts(lexicon: Lexicon, pairs: Pairs) -> np.ndarray:
     """For each option, its alignments with the word. Those never aligned follow, by their number of synsets."""
-    return pairs.share + 1e-13 * synset_counts(lexicon, pairs)
+    return pairs.shares[0] + 1e-10 * synset_counts(lexicon, pairs)
 
 
 def most_frequent(pairs: Pairs, decision: Decision, frequency: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

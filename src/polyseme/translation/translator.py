@@ -34,7 +34,7 @@ class Translator:
         weights = parameters("translation")[weights_name(to, context is not None, frequencies is not None)]
         self._weighed = Weighed(priors, context, target, weights)
         self._aligned = lru_cache(8)(
-            lambda lang: frequencies and Aligned(frequencies, lexicon, target, lang, to)
+            lambda lang: Aligned(frequencies, lexicon, target, lang) if frequencies else None
         )
         self._lemma = lru_cache(1 << 17)(lexicon.lemma)
 

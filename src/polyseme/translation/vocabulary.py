@@ -6,7 +6,7 @@ from zlib import crc32
 import numpy as np
 
 from polyseme.lexicon.bundle import Bundle
-from polyseme.lexicon.columns import gather
+from polyseme.lexicon.columns import Arrays, gather
 from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import Lexicon
 from polyseme.text.tables import without_accents
@@ -64,7 +64,7 @@ def _build(lexicon: Lexicon, lang: str) -> Bundle:
     zipfs = _zipfs(lang)
     parts = [key.replace("-", " ").replace("'", " ").split() or [key] for key in keys]
     rarest = [min(zipfs.get(part, 0.0) for part in phrase) for phrase in parts]
-    arrays = {
+    arrays: Arrays = {
         "words": np.array(words, np.int32),
         "zipf": np.array(rarest, np.float32),
         "letters": np.array([letter_pairs(key) for key in keys], np.uint64),

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from polyseme.batch import Batch
 from polyseme.fusion.learned import language_group
 from polyseme.lexicon.store import Lexicon
 from polyseme.translation.fit import Fit
@@ -21,9 +20,12 @@ LEAST_BELIEF = 1e-4
 """No sense is ruled out, so that a word whose chosen sense has no name in the language still gets one."""
 
 
-def beliefs(batch: Batch, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each candidate, its probability, and that of all the senses of its lemma."""
-    shares = batch.shares(batch.shares(scores) + LEAST_BELIEF)
+def beliefs(pairs: Pairs, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each candidate, its probability and, for a table's own pairs, that of all the senses of its lemma."""
+    batch = pairs.batch
+    shares = batch.shares(scores) + LEAST_BELIEF
+    if not pairs.table:
+        return shares, shares
     lemma = np.cumsum(np.diff(batch.word * np.int64(1 << 16) + batch.reading, prepend=-1) != 0)
     return shares, np.bincount(lemma, shares)[lemma]
 
@@ -38,16 +40,21 @@ def option_signals(lexicon: Lexicon, pairs: Pairs, source: Vocabulary, target: V
     theirs = np.minimum(pairs.place[first], len(target.zipf) - 1)
     alike = likeness(source.letters[ours], target.letters[theirs])
     gap = np.where(target.zipf[theirs] > 0, target.zipf[theirs] - source.zipf[ours], 0)
-    in_table = pairs.share > 0
-    return {
+    signals = {
         "pair.senses": np.log1p(pairs.listed, dtype=np.float32),
         "pair.cognate": np.maximum(alike - 0.3, 0),
         "pair.same": alike == 1,
         "pair.commoner": np.maximum(gap, 0),
         "pair.rarer": np.maximum(-gap, 0),
-        "table.listed": in_table,
-        "table.share": np.log(np.where(in_table, pairs.share, pairs.least_share[pairs.kind[first]])),
-        "table.first": pairs.share == 1,
+    }
+    if not pairs.table:
+        return signals
+    share, lowest = pairs.shares
+    return signals | {
+        "table.listed": share > 0,
+        # What a table leaves out is rarer than all that it lists, which says little if it lists only the top few.
+        "table.share": np.log(np.maximum(share, lowest)),
+        "table.first": share == 1,
         "table.unknown": pairs.place[first] >= len(target.zipf),
     }
 
@@ -70,7 +77,7 @@ class Weighed:
         weights = self._weights
         by_pair = np.full(len(pairs.offer), weights.get("table.only", 0.0))
         by_pair[pairs.offer >= 0] = self.offers.score[pairs.offer[pairs.offer >= 0]]
-        by_sense, by_lemma = (each ** weights["sense.belief"] for each in beliefs(pairs.batch, scores))
+        by_sense, by_lemma = (each ** weights["sense.belief"] for each in beliefs(pairs, scores))
         odds, spelled = pairs.totals(
             np.exp(by_pair + weigh_known(signals, weights)[pairs.option]), by_sense, by_lemma
         )

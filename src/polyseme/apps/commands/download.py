@@ -36,7 +36,9 @@ def download(
         # Words that the language has, or the voices would have nothing to score and would build nothing.
         sample = " ".join(key for _, key in islice(lexicon.words(code), 0, 200, 10))
         for choice in choices:
-            polyseme.Tagger(lang=code, **choice).tag(sample)
+            tagger = polyseme.Tagger(lang=code, **choice)
+            for table in (None, polyseme.Frequencies(())):  # This tags too.
+                tagger.translate(sample, code, frequencies=table)
         typer.echo(f"Prepared {code}.", err=True)
     with suppress(polyseme.InputError):  # Only its tables are wanted, however unsure it is.
         Identifier(lexicon).language("word")
