@@ -37,13 +37,18 @@ def fit(sets: Iterable[Heard], names: Sequence[str], ridge: float = 2.0) -> dict
 
 
 def likeliest(
-    table: np.ndarray, correct: np.ndarray, starts: np.ndarray, weight: np.ndarray, ridge: float
+    table: np.ndarray,
+    correct: np.ndarray,
+    starts: np.ndarray,
+    weight: np.ndarray,
+    ridge: float,
+    offset: float | np.ndarray = 0.0,
 ) -> np.ndarray:
     """The weights of `table`'s columns that give each word's correct rows the highest probability together."""
     word = rows_of(starts)
 
     def loss(theta: np.ndarray) -> tuple[float, np.ndarray]:
-        logits = table @ theta
+        logits = table @ theta + offset
         odds = np.exp(logits - np.maximum.reduceat(logits, starts[:-1])[word])
         total, good = np.bincount(word, odds), np.bincount(word, odds * correct) + 1e-300
         slope = weight[word] * odds * (1 / total[word] - correct / good[word])

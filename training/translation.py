@@ -30,6 +30,7 @@ ENGLISH_SENTENCES = 500
 FOREIGN_SENTENCES = 100
 TRIAL_WEIGHT = 2.0
 """Of each answer that the annotators gave to a trial noun, against a word of Europarl's."""
+BELIEF_POWER = 1.0
 LEAST_BELIEF = 0.01
 """Less likely senses are left out, to save memory."""
 
@@ -172,8 +173,8 @@ def trial_lessons(teacher: Teacher, gold: Path) -> Iterator[tuple[str, bool, Les
         yield to, True, teacher.lesson(batch, scores, to, Frequencies.read(task.ranks(to)), answers)
 
 
-def fitted(lessons: Sequence[Lesson]) -> dict[str, float]:
-    names = sorted({name for lesson in lessons for name in lesson.signals})
+def fitted(lessons: Sequence[Lesson], power: float = BELIEF_POWER) -> dict[str, float]:
+    names = sorted({name for lesson in lessons for name in lesson.signals} - {"sense.belief"})
     table = np.concatenate(
         [np.column_stack([signals.get(name, 0 * right) for name in names]) for signals, right, *_ in lessons]
     )
@@ -182,8 +183,9 @@ def fitted(lessons: Sequence[Lesson]) -> dict[str, float]:
     # Whitened columns take a tenth of the steps. The added variance shrinks the weights of rare signals.
     table -= np.repeat(np.add.reduceat(table, starts[:-1]) / sizes[:, None], sizes, axis=0)
     whiten = np.linalg.inv(np.linalg.cholesky(table.T @ table / len(table) + 0.01 * np.eye(len(names)))).T
-    theta = whiten @ likeliest(table @ whiten, right, starts, weight, ridge=5.0)
-    return dict(zip(names, theta.round(3).tolist(), strict=True))
+    belief = np.concatenate([lesson.signals["sense.belief"] for lesson in lessons])
+    theta = whiten @ likeliest(table @ whiten, right, starts, weight, 5.0, power * belief)
+    return {"sense.belief": power} | dict(zip(names, theta.round(3).tolist(), strict=True))
 
 
 def held_back_words(gold: Path) -> set[str]:
