@@ -85,6 +85,9 @@ class Lexicon:
         self._spellings = Strings(arrays, "spellings")
         self._sensekeys = Strings(arrays, "sensekeys")
 
+        # A memoryview gives single numbers several times faster than an array does.
+        self._word_starts, self._supersense = self.word_starts.data, self.synset_supersense.data
+        self._spelling, self._sensekey = arrays["entry_spelling"].data, arrays["entry_sensekey"].data
         self.sense = lru_cache(maxsize=1 << 16)(self._sense)
 
     def __len__(self) -> int:
@@ -113,7 +116,7 @@ class Lexicon:
             yield word, self.word_key(word)
 
     def word_entries(self, word: int) -> range:
-        return range(self.word_starts[word], self.word_starts[word + 1]) if word >= 0 else range(0)
+        return range(self._word_starts[word], self._word_starts[word + 1]) if word >= 0 else range(0)
 
     def lookup(self, lemma: str, lang: str, pos: str = POS) -> list[int]:
         """The entries of a lemma in any spelling, with one of the parts of speech in `pos`."""
@@ -126,16 +129,16 @@ class Lexicon:
             entries = entries[self.word_lang[self.entry_word[entries]] == self.languages.index(lang)]
         return entries.tolist()
 
-    def lemma(self, entry: int) -> str:
-        """As its language writes it: `Straße`, not `strasse`."""
-        spelling = self.arrays["entry_spelling"][entry]
-        return self._spellings[spelling] if spelling >= 0 else self.word_key(self.entry_word[entry])
+    def lemma(self, entry: int, key: str = "") -> str:
+        """As its language writes it: `Straße`, not `strasse`. Giving its word's `key` saves a look-up."""
+        spelling = self._spelling[entry]
+        return self._spellings[spelling] if spelling >= 0 else key or self.word_key(self.entry_word[entry])
 
     def entry_lang(self, entry: int) -> str:
         return self.languages[self.word_lang[self.entry_word[entry]]]
 
     def sensekey(self, entry: int) -> str | None:
-        key = self.arrays["entry_sensekey"][entry]
+        key = self._sensekey[entry]
         return self._sensekeys[key] if key >= 0 else None
 
     def source_masks(self, entries: np.ndarray | slice) -> np.ndarray:
@@ -174,6 +177,6 @@ class Lexicon:
             self.synset_ids[synset],
             f"i{synset + 1}" if synset < self.wordnet_size else None,
             self.definitions[synset],
-            self.supersenses[self.synset_supersense[synset]] or None,
+            self.supersenses[self._supersense[synset]] or None,
             self.sensekey(entry) if entry >= 0 else None,
         )

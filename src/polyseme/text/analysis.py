@@ -147,7 +147,8 @@ class Analyser:
                 "Count from 0, with the end exclusive and after the start."
             )
         pos = upos(target.pos)
-        mention = self._finder.mention(text, start, end, target.lemma, pos)._replace(pos=pos, reason="")
+        mention = self._finder.mention(text, start, end, target.lemma, pos)
+        mention = mention._replace(reason="") if mention.reason else mention
         lemma = target.lemma or mention.lemma
         if target.synset:
             pinned = self._id_map.get(target.synset)

@@ -115,13 +115,14 @@ class Candidates:
         lexicon = self._lexicon
         candidates = []
         for number, (word, allowed, match) in enumerate(readings):
-            ranks = [0] * len(POS)
+            ranks, key = [0] * len(POS), lexicon.word_key(word)
+            guess = Guess.HEAD if match == Match.HEAD else Guess.NONE
             for entry in lexicon.word_entries(word):
                 synset = self._entry_synset[entry]
                 pos = self._synset_pos[synset]
                 if POS[pos] in allowed:
-                    row = Row(synset, entry, ranks[pos], number, match, Guess.HEAD * (match == Match.HEAD))
-                    candidates.append((row, lexicon.lemma(entry)))
+                    row = Row(synset, entry, ranks[pos], number, match, guess)
+                    candidates.append((row, lexicon.lemma(entry, key)))
                     ranks[pos] += 1
         return choices_of([*candidates, *self._pivoted(candidates)] if self._pivots else candidates)
 

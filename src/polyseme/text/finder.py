@@ -25,6 +25,7 @@ T = TypeVar("T")
 _UNSPACED = regex.compile(UNSPACED)
 _OPEN = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 _CLOSED = frozenset(["ADP", "AUX", "CCONJ", "CONJ", "DET", "INTJ", "PART", "PRON", "PRT", "SCONJ"])
+_DECISIVE = _CLOSED | {"NUM", *_OPEN} - {"PROPN"}
 _NO_WORD = frozenset([".", "PUNCT", "SPACE"])
 
 
@@ -58,6 +59,10 @@ class Finder:
         found = []
         for sentence in sentences:
             for tokens in _capped([token for token in sentence if _is_word(text, token)]):
+                if not multiwords and all(token.lemma and token.pos in _DECISIVE for token in tokens):
+                    # The written forms, which take most of the time, have nothing to add.
+                    found.append([self._as_tagged(text, token) for token in tokens])
+                    continue
                 items = [(token.start, token.end, self._token_form(text, token)) for token in tokens]
                 words = self._verdicts.mentions(text, items)
                 words = [self._as_given(text, *pair) for pair in zip(tokens, words, strict=True)]
@@ -134,11 +139,18 @@ class Finder:
             return form
         return replace(form, keys=(*form.keys, key), followers=form.followers | self._forms.followers(key))
 
+    def _as_tagged(self, text: str, token: Token) -> Mention:
+        """For a token with a lemma and one of the `_DECISIVE` tags."""
+        start, end, lemma, pos = token
+        if pos in _OPEN:
+            readings = self._of_lemma(str(lemma), _OPEN[pos])
+            return Mention(start, end, str(lemma), readings, "" if readings else UNKNOWN_WORD, (), (), pos)
+        return Mention(start, end, str(lemma), reason=NUMBER if pos == "NUM" else FUNCTION_WORD, pos=pos)
+
     def _as_given(self, text: str, token: Token, word: Mention) -> Mention:
         start, end, lemma, pos = token
         if pos in _CLOSED or pos == "NUM":
-            reason = NUMBER if pos == "NUM" else FUNCTION_WORD
-            return Mention(start, end, lemma or word.lemma, reason=reason, pos=pos)
+            return self._as_tagged(text, token._replace(lemma=lemma or word.lemma))
         if word.reason == URL:
             return word._replace(pos=None if pos == "X" else pos)
         if pos in _OPEN:
