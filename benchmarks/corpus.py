@@ -1,6 +1,6 @@
 """The speed of `polyseme batch` on Europarl: one worker against `tag_many`, and several against one.
 
-Usage: python benchmarks/corpus.py [--method NAME] [--words N] [--workers N] [--repeats N] [--format F] [--json]
+Usage: python -m benchmarks.corpus [--method NAME] [--words N] [--workers N] [--repeats N] [--format F] [--json]
 
 Every time is a new process's wall clock, start-up included, so run it on an idle machine.
 `write_corpus`, `time_tag_many`, `time_batch` and `measure` can be imported.
@@ -16,11 +16,9 @@ import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from polyseme.home import data_home
-from polyseme.lexicon.sources import corpora
+from benchmarks.texts import lines_of, paragraphs
 from polyseme.options import DEFAULT_METHOD
 
-PARAGRAPH_LINES = 8
 TAG_MANY = """
 import sys, time
 from pathlib import Path
@@ -43,28 +41,10 @@ class Baseline(NamedTuple):
     """Without Python's start and the loading of the tagger."""
 
 
-def english_lines(words: int) -> list[str]:
-    """Sentences of the proceedings, with that many words between spaces. They repeat if there are too few."""
-    files = corpora(data_home(), ["europarl_raw"])["europarl_raw"]
-    texts = (files[path].decode("utf-8") for path in sorted(files) if path.startswith("english/"))
-    sentences = [line.strip() for text in texts for line in text.splitlines() if len(line.split()) > 3]
-    lines: list[str] = []
-    while words > 0:
-        taken = sentences[len(lines) % len(sentences)].split()[:words]
-        lines.append(" ".join(taken))
-        words -= len(taken)
-    return lines
-
-
-def paragraphs(lines: list[str]) -> str:
-    starts = range(0, len(lines), PARAGRAPH_LINES)
-    return "\n\n".join("\n".join(lines[at : at + PARAGRAPH_LINES]) for at in starts)
-
-
 def write_corpus(folder: Path, words: int) -> Path:
     """One file, so that the workers have to share it."""
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "europarl.txt").write_text(paragraphs(english_lines(words)), "utf-8")
+    (folder / "europarl.txt").write_text(paragraphs(lines_of(words)), "utf-8")
     return folder
 
 

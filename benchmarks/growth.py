@@ -9,26 +9,17 @@ start, measured on 200 words, is taken off each rate.
 
 import argparse
 import json
-import os
 import re
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.corpus import english_lines, paragraphs
+from benchmarks.clocks import command_cost
+from benchmarks.texts import lines_of, paragraphs
 from polyseme.options import METHODS
 
 START_WORDS = 200
-# A child's peak counts the memory of the process that it was forked from, so a small one starts it.
-LAUNCHER = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True)
-used = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(used.ru_utime + used.ru_stime, used.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
-"""
 
 
 class Row(NamedTuple):
@@ -42,7 +33,7 @@ class Row(NamedTuple):
 
 def one_line(words: int) -> str:
     """Words only, so that nothing ends a sentence."""
-    return " ".join(re.findall(r"\w+", " ".join(english_lines(2 * words)))[:words])
+    return " ".join(re.findall(r"\w+", " ".join(lines_of(2 * words)))[:words])
 
 
 def cost(method: str, text: str) -> tuple[float, float]:
@@ -50,22 +41,17 @@ def cost(method: str, text: str) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "input.txt")
         path.write_text(text, "utf-8")
-        command = [sys.executable, "-m", "polyseme", "tag", "--input", str(path), "--output", os.devnull]
-        command += ["--format", "jsonl", "--lang", "en", "--method", method, "--threads", "1"]
-        printed = subprocess.check_output([sys.executable, "-c", LAUNCHER, *command], text=True)
-    seconds, peak = map(float, printed.split())
-    return seconds, peak / 1e6
+        options = ("--format", "jsonl", "--lang", "en", "--method", method, "--threads", 1)
+        return command_cost("tag", "--input", path, *options)[1:]
 
 
 def measure(method: str, sizes: Sequence[int], lines: Sequence[int]) -> Iterator[Row]:
-    few = paragraphs(english_lines(START_WORDS))
+    few = paragraphs(lines_of(START_WORDS))
     cost(method, few)  # What first use builds on the disk belongs to none of the figures.
     start, peak = cost(method, few)
     yield Row(method, "start", START_WORDS, start, peak, None)
     for shape, words in [*(("paragraphs", size) for size in sizes), *(("one line", size) for size in lines)]:
-        seconds, peak = cost(
-            method, one_line(words) if shape == "one line" else paragraphs(english_lines(words))
-        )
+        seconds, peak = cost(method, one_line(words) if shape == "one line" else paragraphs(lines_of(words)))
         yield Row(method, shape, words, seconds, peak, (seconds - start) / max(words - START_WORDS, 1) * 1e6)
 
 

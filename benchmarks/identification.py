@@ -9,7 +9,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.coverage import UDHR
+from benchmarks.texts import UDHR
 from polyseme.errors import InputError
 from polyseme.lexicon.default import open_lexicon
 from polyseme.text.identify import Identifier

@@ -1,20 +1,17 @@
 """CPU time and peak memory of importing a large generated lexicon, and of first opening it.
 
-    python benchmarks/import_lexicon.py [--concepts 1000000] [--edges 10000000] [--tag graph]
+    python -m benchmarks.import_lexicon [--concepts 1000000] [--edges 10000000] [--tag graph]
 
 It works in a temporary data folder, and each step is a process of its own.
 """
 
 import argparse
-import os
-import subprocess
-import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from benchmarks.clocks import command_cost
 from polyseme.home import data_home
 from polyseme.lexicon.default import open_lexicon
 
@@ -41,19 +38,8 @@ def generate(path: Path, concepts: int, edges: int) -> None:
 
 
 def measure(step: str, home: Path, *arguments: str) -> None:
-    started = time.monotonic()
-    command = [sys.executable, "-m", "polyseme", *arguments]
-    process = subprocess.Popen(command, env=os.environ | {"POLYSEME_HOME": str(home)}, stdout=sys.stderr)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        sys.exit(f"{step} failed.")
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    print(
-        f"{step}: {usage.ru_utime + usage.ru_stime:.0f} s of CPU, {time.monotonic() - started:.0f} s in all, "
-        f"{peak / 1e9:.2f} GB at the peak",
-        flush=True,
-    )
+    seconds, cpu, peak = command_cost(*arguments, POLYSEME_HOME=str(home))
+    print(f"{step}: {cpu:.0f} s of CPU, {seconds:.0f} s in all, {peak / 1000:.2f} GB at the peak", flush=True)
 
 
 def main() -> None:

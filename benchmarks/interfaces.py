@@ -1,13 +1,12 @@
 """The speed of spaCy, CoNLL-U and the service, each against `tag_many` on the same Europarl sentences.
 
-Usage: python benchmarks/interfaces.py [--method NAME] [--sentences N] [--repeats N] [--fuzz N] [--json]
+Usage: python -m benchmarks.interfaces [--method NAME] [--sentences N] [--repeats N] [--fuzz N] [--json]
 
 Every `time_*` function can be imported. Each expects its tagger or service to be warm.
 """
 
 import argparse
 import asyncio
-import gc
 import io
 import json
 import re
@@ -16,27 +15,20 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
+from benchmarks.clocks import POLYSEME, Timing, timed
+from benchmarks.texts import sentences
 from polyseme import Passage, Tagger
 from polyseme.formats import registry
 from polyseme.formats.entry import Entry, Style
 from polyseme.formats.tagging import tag_entries
-from polyseme.home import data_home
-from polyseme.lexicon.sources import corpora
 
 CLIENTS = 16
-POLYSEME = [sys.executable, "-m", "polyseme"]
-
-
-class Timing(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    """Of this process, and for the service of the server too."""
 
 
 class Service(NamedTuple):
@@ -49,24 +41,6 @@ class Load(NamedTuple):
     latencies: list[float]
     statuses: list[int]
     bodies: list[bytes]
-
-
-def europarl(count: int) -> list[str]:
-    """Distinct English sentences, in the order of the proceedings."""
-    files = corpora(data_home(), ["europarl_raw"])["europarl_raw"]
-    lines: dict[str, None] = {}
-    for path in files:
-        if path.startswith("english/") and len(lines) < count:
-            text = files[path].decode("utf-8")
-            lines |= dict.fromkeys(line.strip() for line in text.splitlines() if len(line.split()) > 3)
-    return list(lines)[:count]
-
-
-def timed(work: Callable[[], Any]) -> Timing:
-    gc.collect()  # or one interface would pay for what another left
-    began, cpu = time.perf_counter(), time.process_time()
-    work()
-    return Timing(time.perf_counter() - began, time.process_time() - cpu)
 
 
 def time_tag_many(tagger: Tagger, texts: Sequence[str]) -> Timing:
@@ -161,7 +135,7 @@ def fuzz(
 def measure(method: str | None, count: int, repeats: int, examples: int) -> dict[str, Any]:
     import spacy
 
-    texts = europarl(count)
+    texts = sentences(count)
     nlp = spacy.blank("en")
     tagger = nlp.add_pipe("polyseme", config={"method": method}).tagger
     treebank = as_conllu(tagger, texts)

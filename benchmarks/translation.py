@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
-from benchmarks.interfaces import europarl
+from benchmarks import texts
 from polyseme import Document, Tagger
 from polyseme.options import METHODS
 
@@ -34,7 +34,7 @@ def main() -> None:
     parser.add_argument("--sentences", type=int, default=500, help="in each pass")
     parser.add_argument("--repeats", type=int, default=4)
     arguments = parser.parse_args()
-    size, sentences = arguments.sentences, europarl(WARM_UP + arguments.sentences * arguments.repeats)
+    size, sentences = arguments.sentences, texts.sentences(WARM_UP + arguments.sentences * arguments.repeats)
     print("| method | `tag`, words per CPU-s | `translate` | ratio |\n|---|---|---|---|")
     for method in arguments.methods:
         tagger, translator = (Tagger("en", method, threads=1, top=0) for _ in range(2))

@@ -1,13 +1,13 @@
 """Each language's share of content words that get candidates, and the speed of finding them.
 
-Usage: python benchmarks/word_coverage.py NLTK_DATA_FOLDER [LANG ...] [--missing N]
+Usage: python -m benchmarks.word_coverage [LANG ...] [--missing N]
 """
 
 import argparse
 import time
 from collections import Counter
-from pathlib import Path
 
+from benchmarks.texts import declaration
 from polyseme.lexicon.default import open_lexicon
 from polyseme.lexicon.languages import MAIN_LANGUAGES
 from polyseme.lexicon.spelling import fold
@@ -15,14 +15,6 @@ from polyseme.text.finder import Finder
 from polyseme.text.grammar import grammar_of
 from polyseme.text.mention import NAME, UNKNOWN_WORD, Match
 from polyseme.text.tables import Tables
-
-UDHR = {
-    "ar": "arb", "bg": "bul", "ca": "cat", "cs": "ces", "da": "dan", "de": "deu", "el": "ell_monotonic",
-    "en": "eng", "es": "spa", "eu": "eus", "fi": "fin", "fr": "fra", "gl": "glg", "hr": "hrv", "id": "ind",
-    "it": "ita", "ja": "jpn", "lt": "lit", "ms": "mly_latn", "nb": "nob", "nl": "nld", "pl": "pol",
-    "pt": "por_PT", "ro": "ron", "ru": "rus", "sk": "slk", "sl": "slv", "sv": "swe", "th": "tha",
-    "zh": "cmn_hans",
-}  # fmt: skip
 
 
 def row(finder: Finder, tables: Tables, text: str, missing: int) -> str:
@@ -44,7 +36,6 @@ def row(finder: Finder, tables: Tables, text: str, missing: int) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("nltk_data", type=Path)
     parser.add_argument("langs", nargs="*", default=MAIN_LANGUAGES)
     parser.add_argument("--missing", type=int, default=0, help="also list this many unknown words")
     options = parser.parse_args()
@@ -54,7 +45,7 @@ def main() -> None:
     )
     print("|---|--:|--:|--:|--:|--:|--:|--:|")
     for lang in options.langs:
-        text = (options.nltk_data / "corpora" / "udhr2" / f"{UDHR[lang]}.txt").read_text("utf-8")
+        text = declaration(lang)
         finder = Finder(lexicon, lang)
         finder.find(text[:100])  # Leaves imports out of the timing.
         print(row(finder, Tables(lexicon, grammar_of(lang)), text, options.missing), flush=True)

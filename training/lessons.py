@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.texts import EUROPARL
 from polyseme.encoder.pieces import MAX_WINDOW, Cutter
 from polyseme.lexicon.bundle import Bundle
 from polyseme.lexicon.columns import starts_of
@@ -18,7 +19,7 @@ from polyseme.text.analysis import LETTERS, Analyser, Slot
 from polyseme.text.candidates import Row
 from training.examples import dev_texts
 from training.semcor import Labelled, SemCor
-from training.texts import EUROPARL, europarl, wordnet_examples
+from training.texts import europarl, wordnet_examples
 
 SWITCHED = 0.12
 """The share of labelled words that are swapped for a translation, whose senses then compete instead."""

@@ -2,17 +2,11 @@
 
 from collections.abc import Iterator
 
+from benchmarks.texts import europarl_days
 from polyseme import Passage, Target
-from polyseme.home import data_home
-from polyseme.lexicon.sources import corpora
 from polyseme.lexicon.store import UPOS, Lexicon
 from polyseme.text.finder import Finder
 from training.semcor import Labelled
-
-EUROPARL = {
-    "da": "danish", "de": "german", "el": "greek", "en": "english", "es": "spanish", "fi": "finnish",
-    "fr": "french", "it": "italian", "nl": "dutch", "pt": "portuguese", "sv": "swedish",
-}  # fmt: skip
 
 
 def wordnet_examples(lexicon: Lexicon) -> Iterator[Labelled]:
@@ -35,8 +29,6 @@ def wordnet_examples(lexicon: Lexicon) -> Iterator[Labelled]:
 
 def europarl(lang: str, lines: int = 8) -> Iterator[Passage]:
     """Short runs of a language's debates, in order."""
-    files = corpora(data_home(), ["europarl_raw"])["europarl_raw"]
-    for path in sorted(path for path in files if path.startswith(f"{EUROPARL[lang]}/")):
-        sentences = [line for line in files[path].decode().splitlines() if len(line.split()) > 5]
+    for sentences in europarl_days(lang, fewest_words=6):
         for at in range(0, len(sentences), lines):
             yield Passage("\n\n".join(sentences[at : at + lines]), lang=lang)

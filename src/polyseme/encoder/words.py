@@ -11,8 +11,8 @@ from polyseme.encoder.pieces import Layout
 from polyseme.encoder.runtime import Encoder, mean_states
 from polyseme.lexicon.columns import gather, group, rows_of
 
-Spans = tuple[Layout, np.ndarray, np.ndarray]
-"""A text's layout, and where its words start and end."""
+Spans = tuple[Layout, np.ndarray]
+"""A text's layout, and a row of start and end for each of its words."""
 
 
 class WordEncoder:
@@ -37,8 +37,8 @@ class WordEncoder:
         """
         windows: list[np.ndarray] = []
         located = []
-        for layout, starts, ends in texts:
-            window, first, end = layout.locate(starts, ends)
+        for layout, spans in texts:
+            window, first, end = layout.locate(*spans.T)
             located.append((window + len(windows), first, end))
             windows += layout.windows()
         window, first, end = map(np.concatenate, zip(*located, strict=True))

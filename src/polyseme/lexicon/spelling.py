@@ -18,17 +18,15 @@ _EVERYWHERE = str.maketrans(
     | dict.fromkeys("أإآٱ", "ا")
     | {"_": " ", "œ": "oe", "ş": "ș", "ţ": "ț"}
 )
-_STRESS = {"\u0301": None, "\u0300": None}
-_BY_LANGUAGE = {
-    lang: _EVERYWHERE | str.maketrans(table)
-    for lang, table in {
-        "bg": _STRESS | {"ѝ": "и"},
-        "ca": {"·": None},
-        "fr": {"æ": "ae"},
-        "ru": _STRESS | {"ё": "е"},
-        "uk": _STRESS,
-    }.items()
+_STRESS = {"\u0301": "", "\u0300": ""}
+_OPTIONAL = {
+    "bg": _STRESS | {"ѝ": "и"},
+    "ca": {"·": ""},
+    "fr": {"æ": "ae"},
+    "ru": _STRESS | {"ё": "е"},
+    "uk": _STRESS,
 }
+_BY_LANGUAGE = {lang: _EVERYWHERE | str.maketrans(table) for lang, table in _OPTIONAL.items()}
 
 
 def fold(text: str, lang: str) -> str:

@@ -16,7 +16,7 @@ from polyseme.text.mention import Match, Reading
 CANDIDATE = np.dtype(
     [(name, "<i4") for name in ("synset", "entry", "rank", "reading", "match", "guess", "support")]
 )
-_pack = struct.Struct(f"<{len(CANDIDATE)}i").pack
+_pack = struct.Struct(f"<{CANDIDATE.itemsize // 4}i").pack
 
 
 MOST_PIVOTED = 8

@@ -69,7 +69,7 @@ class Context:
         """Each definition's mean word vector, once plain and once favouring its opening, where the genus stands."""
         texts = [text[:DEFINITION_CHARS] for text in definitions]
         spans = [np.array([m.span() for m in re.finditer(r"\w{1,12}", text)] or [(0, 1)]) for text in texts]
-        outputs = self._encode((self._encode.layout(t), *s.T) for t, s in zip(texts, spans, strict=True))
+        outputs = self._encode((self._encode.layout(t), s) for t, s in zip(texts, spans, strict=True))
         summaries = []
         for words in np.split(outputs.astype(np.float64), np.cumsum([len(s) for s in spans])[:-1]):
             content = 1 / (1 + np.exp(-words[:, -1])) + 1e-6
@@ -90,7 +90,7 @@ class Context:
         for analysis, (first, end) in zip(batch.analyses, pairwise(batch.document_words), strict=True):
             if end > first:
                 spans = np.array([slot.mention[:2] for slot in batch.slots[first:end]])
-                yield self._encode.layout(analysis.passage.text, analysis.openings, self._apart), *spans.T
+                yield self._encode.layout(analysis.passage.text, analysis.openings, self._apart), spans
 
 
 def context_signals(batch: Batch, fit: np.ndarray, see_document: bool) -> Signals:

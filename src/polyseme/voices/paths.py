@@ -94,7 +94,7 @@ def _mark(
 def _has_edge(starts: np.ndarray, targets: np.ndarray, source: int, target: int) -> bool:
     row = targets[starts[source] : starts[source + 1]]
     at = np.searchsorted(row, target)
-    return at < len(row) and row[at] == target
+    return bool(at < len(row) and row[at] == target)
 
 
 @njit(cache=True, nogil=True)
