@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from benchmarks.texts import EUROPARL
 from polyseme.home import data_home
 from polyseme.lexicon.columns import gather, rows_of, starts_of
 from polyseme.lexicon.sources import corpora
 from polyseme.lexicon.store import Lexicon
 from polyseme.text.finder import Finder
 from polyseme.text.mention import NAME, UNKNOWN_WORD, Match, Mention
-from training.texts import EUROPARL
 
 DAYS = ("ep-00-01-17", "ep-00-01-18", "ep-00-02-02", "ep-00-02-15")
 """Every language has these."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.texts import EUROPARL
 from polyseme import Frequencies, Passage, Tagger
 from polyseme.batch import Batch
 from polyseme.evaluation.cross_lingual import LANGUAGES, Task2, Task3
@@ -24,7 +25,6 @@ from polyseme.translation.weighed import beliefs, option_signals, weights_name
 from polyseme.voices.priors import Signals
 from training.bitext import Side, bitext, link_counts
 from training.fitting import likeliest, ship
-from training.texts import EUROPARL
 
 ENGLISH_SENTENCES = 500
 FOREIGN_SENTENCES = 100
