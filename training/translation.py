@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
+from statistics import median_low
 from typing import NamedTuple
 
 import numpy as np
@@ -26,11 +27,10 @@ from polyseme.voices.priors import Signals
 from training.bitext import Side, bitext, link_counts
 from training.fitting import likeliest, ship
 
-ENGLISH_SENTENCES = 500
+ENGLISH_SENTENCES = 600
 FOREIGN_SENTENCES = 100
 TRIAL_WEIGHT = 2.0
 """Of each answer that the annotators gave to a trial noun, against a word of Europarl's."""
-BELIEF_POWER = 1.0
 LEAST_BELIEF = 0.01
 """Less likely senses are left out, to save memory."""
 
@@ -45,13 +45,17 @@ class Lesson(NamedTuple):
     right: np.ndarray
     sizes: np.ndarray
     weight: np.ndarray
+    belief: np.ndarray
+    """The log of the sense's probability."""
     option: np.ndarray
 
     def accuracy(self, weights: Mapping[str, float]) -> float:
         """How often the first translation is right, in percent of the answers that are on offer."""
         word = rows_of(starts_of(self.sizes))
         _, first, choice = np.unique(word * np.int64(self.option.max() + 1) + self.option, True, True)
-        order = np.lexsort((-np.bincount(choice, np.exp(weigh_known(self.signals, weights))), word[first]))
+        order = np.lexsort(
+            (-np.bincount(choice, np.exp(self.belief + weigh_known(self.signals, weights))), word[first])
+        )
         best = order[np.searchsorted(word[first], np.arange(len(self.sizes)))]
         return 100 * float(np.average(self.right[first[best]], weights=self.weight))
 
@@ -92,7 +96,7 @@ class Teacher:
         kept = likely[answerable[row[likely]]]
         row, offer, option = row[kept], offer[kept], pairs.option[pair[kept]]
 
-        signals = {"sense.belief": np.log(belief[kept]), "table.only": offer < 0}
+        signals = {"table.only": offer < 0}
         signals |= {name: values[offer] * (offer >= 0) for name, values in by_offer.items()}
         by_option = option_signals(lexicon, pairs, self._vocabulary(batch.lang), target)
         signals |= {name: values[option] for name, values in by_option.items()}
@@ -102,7 +106,14 @@ class Teacher:
             signals |= {name: values[choice] for name, values in by_choice.items()}
         weight = np.array([weight for _, _, weight in asked])[answerable]
         signals = {name: values.astype(np.float32) for name, values in signals.items() if values.any()}
-        return Lesson(signals, right[kept], np.bincount(row, minlength=len(word))[answerable], weight, option)
+        return Lesson(
+            signals,
+            right[kept],
+            np.bincount(row, minlength=len(word))[answerable],
+            weight,
+            np.log(belief[kept]),
+            option,
+        )
 
 
 def rendered(batch: Batch, pairs: Sequence[tuple[Side, Side] | None], unused: set[str]) -> Answers:
@@ -128,19 +139,15 @@ def tables_of(pairs: Sequence[tuple[Side, Side]]) -> tuple[Frequencies, Frequenc
     return counts, Frequencies((word, translation, next(ranks[word], 0)) for word, translation, _ in counts)
 
 
-def europarl_lessons(
-    teacher: Teacher, work: Path, unused: set[str], offset: int = 0
-) -> Iterator[tuple[str, bool, Lesson]]:
+def europarl_lessons(teacher: Teacher, work: Path, unused: set[str]) -> Iterator[tuple[str, bool, Lesson]]:
     """Each with its target language and whether it has a table. A table never counts the lesson's own sentences."""
     texts = {lang: bitext(teacher.lexicon, lang, work) for lang in EUROPARL if lang != "en"}
     shared = Counter(ours.text for pairs in texts.values() for ours, _ in pairs)
-    english = spread(
-        [text for text, count in shared.items() if count >= len(texts) / 2], ENGLISH_SENTENCES, offset
-    )
+    english = spread([text for text, count in shared.items() if count >= len(texts) / 2], ENGLISH_SENTENCES)
     tagged_english = teacher.tagged([Passage(text, lang="en") for text in english])
     for number, (lang, pairs) in enumerate(texts.items()):
         backwards = [(theirs, ours) for ours, theirs in pairs]
-        foreign = spread([ours.text for ours, _ in backwards], FOREIGN_SENTENCES, offset)
+        foreign = spread([ours.text for ours, _ in backwards], FOREIGN_SENTENCES)
         tagged_foreign = teacher.tagged([Passage(text, lang=lang) for text in foreign])
         for to, sides, chosen, tagged in (
             (lang, pairs, english, tagged_english),
@@ -152,8 +159,8 @@ def europarl_lessons(
             yield to, True, teacher.lesson(*tagged, to, tables_of(list(rest.values()))[number % 2], answers)
 
 
-def spread(texts: list[str], count: int, offset: int) -> list[str]:
-    return texts[offset :: len(texts) // count][:count]
+def spread(texts: list[str], count: int) -> list[str]:
+    return texts[:: len(texts) // count][:count]
 
 
 def annotated(batch: Batch, gold: Gold, to: str) -> Answers:
@@ -173,19 +180,25 @@ def trial_lessons(teacher: Teacher, gold: Path) -> Iterator[tuple[str, bool, Les
         yield to, True, teacher.lesson(batch, scores, to, Frequencies.read(task.ranks(to)), answers)
 
 
-def fitted(lessons: Sequence[Lesson], power: float = BELIEF_POWER) -> dict[str, float]:
-    names = sorted({name for lesson in lessons for name in lesson.signals} - {"sense.belief"})
+def fitted(lessons: Sequence[Lesson]) -> dict[str, float]:
+    names = sorted({name for lesson in lessons for name in lesson.signals})
     table = np.concatenate(
         [np.column_stack([signals.get(name, 0 * right) for name in names]) for signals, right, *_ in lessons]
     )
-    right, sizes, weight = (np.concatenate(part) for part in list(zip(*lessons, strict=True))[1:4])
+    right, sizes, weight, belief = (np.concatenate(part) for part in list(zip(*lessons, strict=True))[1:5])
     starts = starts_of(sizes)
     # Whitened columns take a tenth of the steps. The added variance shrinks the weights of rare signals.
     table -= np.repeat(np.add.reduceat(table, starts[:-1]) / sizes[:, None], sizes, axis=0)
     whiten = np.linalg.inv(np.linalg.cholesky(table.T @ table / len(table) + 0.01 * np.eye(len(names)))).T
-    belief = np.concatenate([lesson.signals["sense.belief"] for lesson in lessons])
-    theta = whiten @ likeliest(table @ whiten, right, starts, weight, 5.0, power * belief)
-    return {"sense.belief": power} | dict(zip(names, theta.round(3).tolist(), strict=True))
+    theta = whiten @ likeliest(table @ whiten, right, starts, weight, 5.0, belief)
+    return dict(zip(names, theta.round(3).tolist(), strict=True))
+
+
+def with_unseen_sources(weights: dict[str, float], lexicon: Lexicon) -> dict[str, float]:
+    """The wordnets of languages that Europarl lacks, and users' lexicons, count as a middling one of the rest."""
+    middling = median_low(weight for name, weight in weights.items() if name.startswith("wordnet."))
+    names = [*(source.name for source in lexicon.sources if source.name != "wikt"), "added"]
+    return weights | {f"wordnet.{name}": weights.get(f"wordnet.{name}", middling) for name in names}
 
 
 def held_back_words(gold: Path) -> set[str]:
@@ -201,7 +214,10 @@ def weights_of(method: str, gold: Path, work: Path) -> dict[str, dict[str, float
         *trial_lessons(teacher, gold),
     ]:
         cases[weights_name(to, teacher.context is not None, has_table)].append(lesson)
-    return {name: fitted(lessons) for name, lessons in cases.items()}
+    weights = {name: with_unseen_sources(fitted(lessons), teacher.lexicon) for name, lessons in cases.items()}
+    for name, lessons in cases.items():
+        print(f"{name}: {np.mean([lesson.accuracy(weights[name]) for lesson in lessons]):.1f} right at first")
+    return weights
 
 
 def tune(gold: Path, work: Path) -> None:

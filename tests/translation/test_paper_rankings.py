@@ -9,7 +9,7 @@ from toys import toy_batch, toy_lexicon
 from polyseme import Frequencies
 from polyseme.fusion.backoff import Chooser
 from polyseme.translation.requests import all_languages
-from polyseme.translation.translator import Translator
+from polyseme.translation.translator import Translator, best_of_rows
 
 WORDS = {
     # Galician has no list of word frequencies to load.
@@ -83,7 +83,13 @@ def test_the_limit_keeps_the_head_of_the_list():
     ]
 
 
-def test_the_weighed_ranking_follows_the_senses_and_keeps_the_unlikely_ones():
+def test_the_weighed_ranking_follows_the_senses_and_falls_back_on_unlikely_ones():
     assert set(translated((99, 0, 0), "weighed")[:2]) == {"banco", "banca"}
     assert set(translated((0, 99, 0), "weighed")[:2]) == {"orilla", "ribera"}
     assert len(translated((0, 0, 99), "weighed")) == 4
+
+
+def test_each_row_keeps_its_best_few_without_a_feeble_tail():
+    odds = np.array([1, 3, 3, 2, 0, 0.01, 9, 0])
+    starts, best = best_of_rows(np.array([0, 4, 4, 7, 8]), odds, 3, 0.1)
+    assert (starts.tolist(), best.tolist()) == ([0, 3, 3, 4, 4], [1, 2, 3, 6])

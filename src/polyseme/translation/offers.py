@@ -32,7 +32,7 @@ class Offers(NamedTuple):
 
 
 def weigh_known(signals: Signals, weights: Mapping[str, float]) -> np.ndarray:
-    """A signal without a weight, such as that of a wordnet which tuning never saw, counts for nothing."""
+    """A signal without a weight, such as one that tuning never saw vary, counts for nothing."""
     return weigh(signals, {name: weights[name] for name in signals if name in weights})
 
 
@@ -130,6 +130,6 @@ def _source_signals(lexicon: Lexicon, entries: np.ndarray) -> Signals:
     added = masks >> np.uint64(len(names)) > 0
     return {f"wordnet.{name}": has for name, has in listed.items() if has.any()} | {
         "source.wiktionary": wiktionary | added,
-        "source.wordnet": np.any([added, *listed.values()], axis=0),
+        "wordnet.added": added,
         "source.agreed": (np.bitwise_count(masks) > 1) | added,
     }

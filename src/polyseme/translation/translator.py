@@ -14,7 +14,7 @@ from polyseme.translation.aligned import Aligned
 from polyseme.translation.frequencies import Frequencies
 from polyseme.translation.pairs import Pairs
 from polyseme.translation.vocabulary import Vocabulary
-from polyseme.translation.weighed import Weighed, option_signals, weights_name
+from polyseme.translation.weighed import LEAST_ODDS, Weighed, option_signals, weights_name
 from polyseme.voices.priors import Priors
 from polyseme.weights import parameters
 
@@ -47,7 +47,9 @@ class Translator:
         else:
             frequency = paper.synset_counts if ranking == "synsets" else paper.alignment_counts
             odds, spelled = paper.most_frequent(pairs, decision, frequency(self._lexicon, pairs))
-        starts, best = _best(pairs.choices[0], odds, limit)
+        starts, best = best_of_rows(
+            pairs.choices[0], odds, limit, LEAST_ODDS if ranking == "weighed" else 0.0
+        )
         texts, which = pairs.spell(spelled[best])
         listed = tuple(np.array(texts, object)[which].tolist())
         translations: list[tuple[str, ...]] = [()] * len(batch)
@@ -57,8 +59,10 @@ class Translator:
 
 
 @njit(cache=True, nogil=True)
-def _best(starts: np.ndarray, odds: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
-    """Offsets and places of each row's highest positive odds, in order. Of equals, the earlier leads."""
+def best_of_rows(
+    starts: np.ndarray, odds: np.ndarray, limit: int, least: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Offsets and places of each row's highest odds, in order, above `least` times its first. Ties keep their order."""
     kept, best = np.zeros(len(starts), np.int64), np.empty(len(odds), np.int64)
     for row in range(len(starts) - 1):
         first = end = kept[row]
@@ -71,5 +75,7 @@ def _best(starts: np.ndarray, odds: np.ndarray, limit: int) -> tuple[np.ndarray,
                     best[at] = best[at - 1]
                     at -= 1
                 best[at] = choice
+        while end > first and odds[best[end - 1]] < least * odds[best[first]]:
+            end -= 1
         kept[row + 1] = end
     return kept, best[: kept[-1]]

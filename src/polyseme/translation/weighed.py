@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from polyseme.fusion.learned import language_group
-from polyseme.lexicon.store import Lexicon
+from polyseme.lexicon.store import POS, Lexicon
 from polyseme.translation.fit import Fit
 from polyseme.translation.offers import offers_of, weigh_known
 from polyseme.translation.pairs import Pairs
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 LEAST_BELIEF = 1e-4
 """No sense is ruled out, so that a word whose chosen sense has no name in the language still gets one."""
+LEAST_ODDS = 0.005
+"""Against the best translation's. A short list is better than one that is padded with other senses' words."""
 
 
 def beliefs(pairs: Pairs, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -40,12 +42,19 @@ def option_signals(lexicon: Lexicon, pairs: Pairs, source: Vocabulary, target: V
     theirs = np.minimum(pairs.place[first], len(target.zipf) - 1)
     alike = likeness(source.letters[ours], target.letters[theirs])
     gap = np.where(target.zipf[theirs] > 0, target.zipf[theirs] - source.zipf[ours], 0)
+    commoner, rarer = np.maximum(gap, 0), np.maximum(-gap, 0)
+    # A noun's lemma is most of its uses in any language, so there the frequencies compare best.
+    noun = lexicon.synset_pos[batch.synset[pairs.candidate[first]]] == POS.index("n")
     signals = {
+        "pair.ways": np.log(np.bincount(pairs.option)),
+        "pair.length": np.log1p(np.bitwise_count(target.letters[theirs]), dtype=np.float32),
         "pair.senses": np.log1p(pairs.listed, dtype=np.float32),
         "pair.cognate": np.maximum(alike - 0.3, 0),
         "pair.same": alike == 1,
-        "pair.commoner": np.maximum(gap, 0),
-        "pair.rarer": np.maximum(-gap, 0),
+        "pair.commoner": commoner,
+        "pair.rarer": rarer,
+        "pair.commoner noun": commoner * noun,
+        "pair.rarer noun": rarer * noun,
     }
     if not pairs.table:
         return signals
@@ -77,7 +86,7 @@ class Weighed:
         weights = self._weights
         by_pair = np.full(len(pairs.offer), weights.get("table.only", 0.0))
         by_pair[pairs.offer >= 0] = self.offers.score[pairs.offer[pairs.offer >= 0]]
-        by_sense, by_lemma = (each ** weights["sense.belief"] for each in beliefs(pairs, scores))
+        by_sense, by_lemma = beliefs(pairs, scores)
         odds, spelled = pairs.totals(
             np.exp(by_pair + weigh_known(signals, weights)[pairs.option]), by_sense, by_lemma
         )
