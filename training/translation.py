@@ -16,6 +16,7 @@ from polyseme.evaluation.cross_lingual import LANGUAGES, Task2, Task3
 from polyseme.evaluation.substitution import Gold
 from polyseme.lexicon.columns import gather, rows_of, starts_of
 from polyseme.lexicon.spelling import fold
+from polyseme.lexicon.store import Lexicon
 from polyseme.translation.aligned import Aligned
 from polyseme.translation.fit import Fit
 from polyseme.translation.offers import unweighed, weigh_known
