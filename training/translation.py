@@ -32,6 +32,8 @@ ENGLISH_SENTENCES = 600
 FOREIGN_SENTENCES = 100
 TRIAL_WEIGHT = 2.0
 """Of each answer that the annotators gave to a trial noun, against a word of Europarl's."""
+RICH_SHARE, RICH_WEIGHT = 0.3, 5.0
+"""Four days of debates list few words' rarer translations. Those words count more, as a real table lists most."""
 LEAST_BELIEF = 0.01
 """Less likely senses are left out, to save memory."""
 
@@ -106,6 +108,9 @@ class Teacher:
             by_choice = self._fit(to).signals(pairs)
             signals |= {name: values[choice] for name, values in by_choice.items()}
         weight = np.array([weight for _, _, weight in asked])[answerable]
+        if table:
+            rich = np.bincount(row, pairs.shares[1][option] < RICH_SHARE, len(word)) > 0
+            weight *= np.where(rich[answerable], RICH_WEIGHT, 1)
         signals = {name: values.astype(np.float32) for name, values in signals.items() if values.any()}
         return Lesson(
             signals,

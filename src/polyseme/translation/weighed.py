@@ -63,6 +63,8 @@ def option_signals(lexicon: Lexicon, pairs: Pairs, source: Vocabulary, target: V
         "table.listed": share > 0,
         # What a table leaves out is rarer than all that it lists, which says little if it lists only the top few.
         "table.share": np.log(np.maximum(share, lowest)),
+        # Where a word has one translation, or a few equal ones, the table is a glossary.
+        "table.glossary": (share > 0) * lowest,
         "table.first": share == 1,
         "table.unknown": pairs.place[first] >= len(target.zipf),
     }
