@@ -17,7 +17,7 @@ from polyseme.evaluation.significance import paired_test
 from polyseme.fusion.learned import Ensemble
 from polyseme.voices.priors import Priors
 
-VOICES = ("context", "discourse", "frequency", "languages", "word", "pagerank", "links")
+VOICES = ("context", "discourse", "frequency", "languages", "word", "pagerank", "links", "lesk")
 
 
 def variants(whole: Ensemble) -> Iterator[tuple[str, Ensemble]]:

@@ -14,15 +14,12 @@ def steps(gold: Path, work: Path) -> dict[str, Callable[[], None]]:
     semcor = SemCor(work)
     models = cache(lambda: Models(semcor, gold, work))
 
-    def tune(method: str) -> None:
-        models().ship(method, models().tune_small() if method == "joint" else models().tune_large())
-        joint.add_definition_reader(method, semcor)
-
     return {
         "sources": lambda: paths.tune(semcor, mined=False),
-        "senses": lambda: models().ship_senses(),
-        "joint": lambda: tune("joint"),
-        "joint-large": lambda: tune("joint-large"),
+        "large": lambda: models().ship_large(),
+        "small": lambda: models().ship_small(),
+        "large-definitions": lambda: joint.add_definition_reader("joint-large", semcor),
+        "small-definitions": lambda: joint.add_definition_reader("joint", semcor),
         "first-fusion": lambda: joint.Fitting("joint", semcor, gold, graph.UNMINED).ship(),
         "mining": lambda: mining.mine(semcor, work),
         "paths": lambda: paths.tune(semcor, mined=True),
@@ -39,9 +36,7 @@ def main() -> None:
     parser.add_argument(
         "gold", type=Path, help="the folder of public sets, of which only the dev sets are read"
     )
-    parser.add_argument(
-        "--work", type=Path, default=Path("work"), help="for what the steps keep; about 12 GB"
-    )
+    parser.add_argument("--work", type=Path, default=Path("work"), help="for what the steps keep; about 6 GB")
     parser.add_argument(
         "--only", nargs="+", choices=list(steps(Path(), Path())), help="run these, done or not"
     )

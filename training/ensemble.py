@@ -1,6 +1,6 @@
 """Fits the two rounds of an `Ensemble`, for English and for the other languages."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -39,16 +39,16 @@ def is_rare(data: Examples) -> np.ndarray:
 
 
 def fit_rounds(
-    ensemble: Ensemble, samples: Mapping[str, Sample], unused: Sequence[str] = (), rare_bonus: float = 0.0
+    ensemble: Ensemble, samples: Mapping[str, Sample], rare_bonus: float = 0.0
 ) -> dict[str, dict[str, float]]:
-    """Without the signals whose names start as in `unused`. A rare sense counts `1 + rare_bonus` times."""
+    """A rare sense counts `1 + rare_bonus` times."""
     heard = []
     for data, weight, hidden in samples.values():
         signals = {name: x for name, x in ensemble.first_round(data.batch).items() if name not in hidden}
         heard.append(Heard(data, signals, weight * (1 + rare_bonus * is_rare(data))))
 
     def fitted() -> dict[str, float]:
-        weights = fit(heard, [name for name in heard[0].signals if not name.startswith(tuple(unused))])
+        weights = fit(heard, list(heard[0].signals))
         return {name: weight for name, weight in weights.items() if weight}
 
     def logits(signals: Mapping[str, np.ndarray], weights: Mapping[str, float]) -> np.ndarray:
@@ -56,7 +56,7 @@ def fit_rounds(
 
     first = fitted()
     for data, signals, _ in heard:
-        signals |= ensemble.network.signals(data.batch, data.batch.softmax(logits(signals, first)))
+        signals |= ensemble.second_round(data.batch, data.batch.softmax(logits(signals, first)))
     second = fitted()
     # The bonus bends the odds, so a temperature makes the scores probabilities again.
     plain = [

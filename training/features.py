@@ -13,10 +13,11 @@ from polyseme.encoder.models import MODELS, WEIGHTS, model_files
 from polyseme.encoder.runtime import Encoder, mean_states
 from polyseme.lexicon import bundle
 from polyseme.lexicon.bundle import Bundle
-from polyseme.lexicon.columns import Arrays, gather, rows_of
+from polyseme.lexicon.columns import gather, rows_of
 from polyseme.lexicon.store import Lexicon
 from polyseme.options import usable_cores
 from polyseme.progress import progress
+from training.layers import spreads
 
 SHARD_PIECES = 40_000
 Lessons = Mapping[str, np.ndarray]
@@ -38,8 +39,6 @@ def frozen(name: str, lessons: Lessons, work: Path) -> Bundle:
     """The encoder in int8 as it was pretrained, with the divisors that its quantisation needs."""
 
     def build() -> Bundle:
-        from training.layers import spreads
-
         model = MODELS[name]
         files = model_files(model)
         long = np.flatnonzero(np.diff(lessons["piece_starts"]) >= 64)
@@ -58,22 +57,21 @@ def shards(lessons: Lessons) -> list[range]:
     return [range(*pair) for pair in pairwise(bounds.tolist())]
 
 
-def encode_large(lessons: Lessons, work: Path) -> list[Bundle]:
-    """For each shard, its words' mean states, and its pieces' states at the last tap but one."""
+def encode_large(lessons: Lessons, work: Path) -> np.ndarray:
+    """Each word's mean states."""
     model = MODELS["joint-large"]
     encoder = Encoder(model, frozen("joint-large", lessons, work).arrays)
 
     def encode(numbers: range) -> Bundle:
         windows = windows_of(lessons, numbers)
-        means, states = [np.empty(0)] * len(windows), [np.empty(0)] * len(windows)
+        means = [np.empty(0)] * len(windows)
         for call in encoder.calls(windows):
             tapped = encoder.states([windows[at] for at in call])
             starts, words = gather(lessons["word_starts"], np.array(call) + numbers.start)
             pooled = mean_states(tapped, rows_of(starts), lessons["first"][words], lessons["end"][words])
             for row, at in enumerate(call):
                 means[at] = pooled[starts[row] : starts[row + 1]].astype(np.float16)
-                states[at] = np.split(tapped[row], len(model.taps), axis=-1)[-2].astype(np.float16)
-        return Bundle({"means": np.concatenate(means), "states": np.concatenate(states)}, {})
+        return Bundle({"means": np.concatenate(means)}, {})
 
     def shard(numbers: range) -> Bundle:
         found = bundle.cached(work / "large" / f"{numbers.start:06}.safetensors", partial(encode, numbers))
@@ -81,10 +79,10 @@ def encode_large(lessons: Lessons, work: Path) -> list[Bundle]:
         return found
 
     with progress("Encoding", len(shards(lessons))) as advance, ThreadPoolExecutor(usable_cores()) as pool:
-        return list(pool.map(shard, shards(lessons)))
+        return np.concatenate([found.arrays["means"] for found in pool.map(shard, shards(lessons))])
 
 
-def encode_definitions(lexicon: Lexicon, lessons: Lessons, work: Path) -> Arrays:
+def encode_definitions(lexicon: Lexicon, lessons: Lessons, work: Path) -> np.ndarray:
     """The small encoder's own sentence embedding of each synset's lemmas and definition."""
 
     def build() -> Bundle:
@@ -99,4 +97,4 @@ def encode_definitions(lexicon: Lexicon, lessons: Lessons, work: Path) -> Arrays
             vectors[call] = encoder.states([windows[at] for at in call]).mean(axis=1)
         return Bundle({"definitions": vectors}, {})
 
-    return dict(bundle.cached(work / "definitions.safetensors", build).arrays)
+    return bundle.cached(work / "definitions.safetensors", build).arrays["definitions"]

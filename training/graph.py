@@ -14,7 +14,8 @@ from training.semcor import SemCor, word_by_word
 LISTED = {"POINTER": 1, "HYPERNYM": 1, "DOMAIN": 1, "DEFINITION": 1, "SEMCOR": 1, "ADDED": 2}
 UNMINED = {"damping": 0.85, "tolerance": 0.0003, "size": 64, "edges": LISTED}
 """The network of the first `joint`, which then mines the other edges."""
-NETWORK = UNMINED
+MINED = {"TAGGED_DEFINITION": 1, "TAGGED_EXAMPLE": 1, "COLLOCATION": 0.5}
+NETWORK = {"damping": 0.85, "tolerance": 0.0001, "size": 128, "edges": LISTED | MINED}
 TRANSLATED = ("de", "es", "fr", "it", "nl", "pt", "ru", "sv")
 
 

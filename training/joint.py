@@ -24,9 +24,9 @@ from training.fitting import ship
 from training.lessons import meanings
 from training.semcor import Labelled, SemCor
 
-RARE_BONUS = 0.5
+RARE_BONUS = 1.0
+"""About the most that costs nothing overall on held-out SemCor."""
 ENGLISH_ONLY = ("frequency.sense", "frequency.unseen", "frequency.rank", "word.synonyms")
-UNUSED: tuple[str, ...] = ()
 DESCRIBED = 5000
 
 
@@ -61,11 +61,14 @@ def fit_gate(joint: Joint, batch: Batch, texts: list[Labelled]) -> dict[str, flo
     )
     table, meant = np.column_stack(list(signals.values()))[labels >= 0], labels[labels >= 0]
 
+    # Passing over a word loses more than tagging one too many. A multiword's parts get senses either way.
+    multiword = signals["multiword.bias"][labels >= 0] > 0
+    cost = np.where(~multiword & (meant > 0), 3, 1)
+
     def loss(theta: np.ndarray) -> tuple[float, np.ndarray]:
         odds = table @ theta
-        return (np.logaddexp(0, odds) - meant * odds).sum() + 0.1 * theta @ theta, (
-            expit(odds) - meant
-        ) @ table + 0.2 * theta
+        slope = (cost * (expit(odds) - meant)) @ table + 0.2 * theta
+        return cost @ (np.logaddexp(0, odds) - meant * odds) + 0.1 * theta @ theta, slope
 
     theta = minimize(loss, np.zeros(len(signals)), jac=True, method="L-BFGS-B").x
     before, after = (
@@ -92,6 +95,8 @@ class Fitting:
         self.weights |= {"en": {"gate": gate}, "other": {"gate": gate}}
 
     def ship(self) -> None:
-        self.weights["en"] |= fit_rounds(self.joint, self.english, UNUSED, RARE_BONUS)
-        self.weights["other"] |= fit_rounds(self.joint, self.other, UNUSED)
+        # In English, where the encoder reads the neighbouring sentences well, `discourse` adds nothing.
+        english = {name: s._replace(hidden=("discourse.elsewhere",)) for name, s in self.english.items()}
+        self.weights["en"] |= fit_rounds(self.joint, english, RARE_BONUS)
+        self.weights["other"] |= fit_rounds(self.joint, self.other)
         ship(self._method, self.weights)

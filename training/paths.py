@@ -9,6 +9,7 @@ from polyseme.lexicon.store import Lexicon
 from polyseme.voices.chance import chance
 from polyseme.voices.paths import Paths, path_graphs
 from polyseme.voices.priors import Priors
+from polyseme.weights import shipped
 from training.examples import Examples, examples
 from training.fitting import ship
 from training.semcor import SemCor
@@ -40,11 +41,12 @@ def source_qualities(lexicon: Lexicon, held_out: Examples, scores: np.ndarray) -
     }
 
 
-def tune(semcor: SemCor) -> None:
+def tune(semcor: SemCor, mined: bool) -> None:
+    """The first `joint` needs the qualities before it can mine any edges."""
     lexicon = semcor.lexicon
     held_out = examples(semcor.held_out(), lexicon)
     batch = held_out.batch
-    paths = Paths(*path_graphs(lexicon, directed=True))
+    paths = Paths(*path_graphs(lexicon, True, shipped("edges") if mined else None))
     quality = source_qualities(lexicon, held_out, paths.plength(batch))
     frequent = Priors(lexicon, None, quality).frequent
     tuned: dict[str, object] = {"quality": quality}

@@ -1,67 +1,59 @@
-"""Low-rank fine-tuning of an encoder's upper layers, against fixed sense vectors."""
+"""Low-rank fine-tuning of the small encoder, against fixed sense vectors."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import nn
 
-from polyseme.encoder.models import WEIGHTS, Model, model_files
+from polyseme.encoder.models import MODELS, WEIGHTS, model_files
 from polyseme.lexicon.bundle import map_safetensors
 from polyseme.lexicon.columns import Arrays, gather, rows_of
-from training.features import Lessons
+from training.features import Lessons, embedded, windows_of
 from training.layers import Layer
 from training.lessons import Part
 from training.loop import Schedule
 from training.objective import Head, Objective
 
+MODEL = MODELS["joint"]
+FIRST_TUNED = 3
+RANK = 64
+EPOCHS = 3
+SHARES = {Part.SEMCOR: 1.0, Part.EXAMPLE: 1.0, Part.VERBS: 0.5, Part.UNLABELLED: 1.0}
+"""Of each part's windows, in each epoch."""
 GROUP_PIECES = 768
 GROUPS_PER_STEP = 3
 
-Trunk = Callable[[np.ndarray, np.ndarray], tuple[torch.Tensor, list[torch.Tensor]]]
-"""From windows of one length and their words, to the input of the first layer run and the words' lower taps."""
-
-
-class Plan(NamedTuple):
-    first_run: int
-    first_tuned: int
-    rank: int
-    rate: float
-    head_rate: float
-    epochs: tuple[Mapping[Part, float], ...]
-    """For each, the share of each part's windows to use."""
-
 
 class Student(nn.Module):
-    def __init__(self, model: Model, plan: Plan, lessons: Lessons, trunk: Trunk) -> None:
+    def __init__(self, lessons: Lessons, frozen: Mapping[str, np.ndarray]) -> None:
         super().__init__()
-        tensors, _ = map_safetensors(model_files(model)[WEIGHTS])
-        numbers = range(plan.first_run, model.taps[-1] + 1)
-        self.layers = nn.ModuleList(Layer(model, tensors, number, plan.rank) for number in numbers)
-        for layer in self.layers:
-            layer.requires_grad_(layer.number >= plan.first_tuned)
-        self._model, self._lessons, self._trunk = model, lessons, trunk
+        torch.manual_seed(0)
+        tensors, _ = map_safetensors(model_files(MODEL)[WEIGHTS])
+        self.layers = nn.ModuleList(Layer(MODEL, tensors, n, RANK) for n in range(1, MODEL.taps[-1] + 1))
+        self.layers[: FIRST_TUNED - 1].requires_grad_(False)
+        self.lessons, self._frozen = lessons, frozen
 
     def forward(self, windows: np.ndarray) -> tuple[np.ndarray, torch.Tensor]:
         """The words of windows of one length, and their mean states."""
-        starts, words = gather(self._lessons["word_starts"], windows)
-        x, means = self._trunk(windows, words)
-        first, end = (rows_of(starts) * x.shape[1] + self._lessons[name][words] for name in ("first", "end"))
+        starts, words = gather(self.lessons["word_starts"], windows)
+        ids = np.stack(windows_of(self.lessons, windows))
+        x, means = torch.from_numpy(embedded(self._frozen, ids, np.arange(ids.shape[1]))).bfloat16(), []
+        first, end = (rows_of(starts) * x.shape[1] + self.lessons[name][words] for name in ("first", "end"))
         pieces = np.arange(x.shape[0] * x.shape[1])
         pooling = torch.tensor(
             ((first[:, None] <= pieces) & (pieces < end[:, None])) / (end - first)[:, None]
         )
         for layer in self.layers:
             x = layer(x)
-            if layer.number in self._model.taps:
+            if layer.number in MODEL.taps:
                 means.append(pooling.bfloat16() @ x.flatten(0, 1))
         return words, torch.cat(means, dim=1)
 
     def groups(self, windows: Iterable[int]) -> list[np.ndarray]:
-        lengths, by_length = np.diff(self._lessons["piece_starts"]), defaultdict(list)
+        lengths, by_length = np.diff(self.lessons["piece_starts"]), defaultdict(list)
         for window in windows:
             by_length[lengths[window]].append(window)
         return [
@@ -79,23 +71,17 @@ class Student(nn.Module):
 
 
 def tune(
-    student: Student,
-    head: Head,
-    plan: Plan,
-    lessons: Lessons,
-    objective: Objective,
-    senses: torch.Tensor,
-    checkpoint: Path,
-    teacher: torch.Tensor | None = None,
+    student: Student, objective: Objective, senses: torch.Tensor, teacher: torch.Tensor, checkpoint: Path
 ) -> Arrays:
     """The low-rank changes and the head."""
-    chance, groups = np.random.default_rng(0), []
-    for shares in plan.epochs:
-        share = np.array([shares.get(part, 0) for part in Part])[lessons["part"]]
+    lessons, chance, groups = student.lessons, np.random.default_rng(0), []
+    head = Head(student.means(np.flatnonzero(lessons["part"] == Part.SEMCOR)[::30]).numpy(), 1024, 0.05)
+    share = np.array([SHARES.get(part, 0) for part in Part])[lessons["part"]]
+    for _ in range(EPOCHS):
         epoch = student.groups(chance.permutation(np.flatnonzero(chance.random(len(share)) < share)))
         groups += [epoch[at] for at in chance.permutation(len(epoch))]
     tuned = [parameter for parameter in student.parameters() if parameter.requires_grad]
-    rates = [{"params": tuned, "lr": plan.rate}, {"params": list(head.parameters()), "lr": plan.head_rate}]
+    rates = [{"params": tuned, "lr": 1.2e-3}, {"params": list(head.parameters()), "lr": 1.5e-3}]
     optimiser = torch.optim.AdamW(rates, weight_decay=0.02, betas=(0.9, 0.99), fused=True)
 
     def report() -> str:
@@ -106,10 +92,10 @@ def tune(
     for number, _ in schedule.steps(len(groups) // GROUPS_PER_STEP, checkpoints=6):
         for windows in groups[number * GROUPS_PER_STEP :][:GROUPS_PER_STEP]:
             words, means = student(windows)
-            taught = None if teacher is None else teacher[words].float()
+            taught = teacher[words].float()
             draws = np.random.default_rng([number, windows[0]])
             objective.loss(
                 words, head(means), senses.__getitem__, head.prior_weight, draws, taught
             ).backward()
-    changes = (layer.changes() for layer in student.layers if layer.number >= plan.first_tuned)
+    changes = (layer.changes() for layer in student.layers[FIRST_TUNED - 1 :])
     return head.arrays() | {name: array for layer in changes for name, array in layer.items()}

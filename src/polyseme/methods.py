@@ -1,4 +1,7 @@
-"""The recipes: which voices each method hears, and how it joins them."""
+"""The recipes: which voices each method hears, and how it joins them.
+
+A recipe imports its own voices, so that no method waits for another's libraries to load.
+"""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -8,14 +11,13 @@ import numpy as np
 import xxhash
 
 from polyseme.batch import Batch, Voice
-from polyseme.fusion.learned import Ensemble
 from polyseme.fusion.mixture import Mixture
 from polyseme.lexicon.store import Lexicon
 from polyseme.options import Settings, one_of, within
 from polyseme.voices.network import Network
 from polyseme.voices.paths import MAX_DEPTH, Paths, path_graphs
 from polyseme.voices.priors import Priors
-from polyseme.weights import parameters, require_match
+from polyseme.weights import parameters, require_match, shipped
 
 
 class Recipe(NamedTuple):
@@ -54,7 +56,10 @@ def path_measure(measure: str, lexicon: Lexicon, settings: Settings) -> Recipe:
     chosen = settings.parameters(tuned[measure] | {"sources": "weighed"})
     directed = one_of("direction", chosen["direction"], ("directed", "undirected")) == "directed"
     weighed = one_of("way to count sources", chosen["sources"], ("weighed", "equal")) == "weighed"
-    paths = Paths(*path_graphs(lexicon, directed), within("depth", chosen["depth"], 1, MAX_DEPTH, whole=True))
+    paths = Paths(
+        *path_graphs(lexicon, directed, shipped("edges")),
+        within("depth", chosen["depth"], 1, MAX_DEPTH, whole=True),
+    )
     voice = paths.degree if measure == "degree" else paths.plength
     quality = tuned["quality"] if weighed else {}
     mixture = Mixture(lexicon, voice, settings.join, settings.fusion == "weighted", quality)
@@ -62,7 +67,7 @@ def path_measure(measure: str, lexicon: Lexicon, settings: Settings) -> Recipe:
 
 
 def _by_glosses(lexicon: Lexicon, settings: Settings) -> Recipe:
-    from polyseme.fusion import strategies  # SciPy's import would slow every other method's start.
+    from polyseme.fusion import strategies
 
     kind = strategies.AntStrategy if settings.method == "ants" else strategies.LeskStrategy
     strategy = kind(lexicon, settings)
@@ -74,6 +79,8 @@ def _checksum(weights: Mapping[str, Any]) -> str:
 
 
 def _graph(lexicon: Lexicon, settings: Settings) -> Recipe:
+    from polyseme.fusion.learned import Ensemble
+
     settings.parameters({})
     weights = parameters("graph")
     network = Network(lexicon, weights["network"], settings.context == "document")
@@ -83,7 +90,7 @@ def _graph(lexicon: Lexicon, settings: Settings) -> Recipe:
 
 
 def _joint(lexicon: Lexicon, settings: Settings) -> Recipe:
-    from polyseme.fusion.joint import Joint  # The other methods don't wait for ONNX Runtime to load.
+    from polyseme.fusion.joint import Joint
     from polyseme.voices.context import Context
 
     settings.parameters({})

@@ -30,11 +30,13 @@ ACCEPTS = {
         ("majority", "weighted", "pos", "early", "capped", "mixed"), BACKOFFS, "none", blind=True
     ),
     "graph": Accepts(),
+    "joint": Accepts(),
+    "joint-large": Accepts(),
 }
 METHODS = tuple(ACCEPTS)
 LEXICON_FORMATS = ("tsv", "lmf", "omw")
 FUSIONS = tuple(dict.fromkeys(fusion for accepts in ACCEPTS.values() for fusion in accepts.fusions))
-DEFAULT_METHOD = "graph"
+DEFAULT_METHOD = "joint"
 RANKINGS = ("weighed", "synsets", "alignments")
 DEFAULT_TRANSLATIONS = 5
 ID_STYLES = ("synset", "sensekey", "ili", "nltk", "inventory")

@@ -70,18 +70,22 @@ def model_files(model: Model, folder: str | None = None) -> dict[str, Path]:
 
 
 def _download(model: Model, name: str) -> Path:
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
+    # `hf_hub_download` may call the hub even when it is told to use local files only.
+    if isinstance(kept := try_to_load_from_cache(model.repository, name, revision=model.revision), str):
+        return Path(kept)
+    if offline():
+        raise _unavailable(model, "POLYSEME_OFFLINE is set")
     try:
-        with progress(f"Fetching {model.repository}/{name}"):
-            return Path(
-                hf_hub_download(model.repository, name, revision=model.revision, local_files_only=offline())
-            )
+        with progress(f"Fetching {model.repository}"):
+            return Path(hf_hub_download(model.repository, name, revision=model.revision))
     except Exception as error:  # The hub's client lets its HTTP library's own errors through.
-        cause = (
-            "POLYSEME_OFFLINE is set" if offline() else str(error).partition("\n")[0] or type(error).__name__
-        )
-        raise DataError(
-            f"Can't fetch the encoder {model.repository} ({cause}). Run `polyseme download` with a network, or "
-            f"give a folder that holds its {WEIGHTS} and {TOKENIZER} with --encoder. {WITHOUT_ENCODER}"
-        ) from error
+        raise _unavailable(model, str(error).partition("\n")[0] or type(error).__name__) from error
+
+
+def _unavailable(model: Model, cause: str) -> DataError:
+    return DataError(
+        f"Can't fetch the encoder {model.repository} ({cause}). Run `polyseme download` with a network, or give "
+        f"a folder that holds its {WEIGHTS} and {TOKENIZER} with --encoder. {WITHOUT_ENCODER}"
+    )

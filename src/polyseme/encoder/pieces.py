@@ -19,6 +19,8 @@ WINDOW = 96
 """Whole sentences are put together up to this many pieces."""
 MAX_WINDOW = 192
 """A longer sentence is cut into even parts."""
+SECTION_BREAK = 3
+"""This many line ends, or two blank lines, part texts that would only confuse each other."""
 
 # The tokenizer gives no offsets, so it gets one short run of characters at a time.
 _RUN = re.compile(r"[^\s_。、，\ud800-\udfff]{1,64}[。、，]?|[。、，]")
@@ -64,7 +66,8 @@ class Cutter:
         bounds = np.unique([0, *np.searchsorted(ends, openings[1:], "right"), len(pieces)]).tolist()
         windows = [0]
         for start, end in pairwise(bounds):
-            if start > windows[-1] and (apart or end - windows[-1] > WINDOW):
+            section = text.count("\n", ends[start - 1], starts[start]) >= SECTION_BREAK
+            if start > windows[-1] and (apart or section or end - windows[-1] > WINDOW):
                 windows.append(start)
             parts = -((start - end) // MAX_WINDOW)
             windows += [start + (end - start) * part // parts for part in range(1, parts)]

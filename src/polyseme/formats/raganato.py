@@ -39,6 +39,7 @@ class _Corpus(XmlReader):
         self._tokens: list[Token] = []
         self._word: dict[str, str] | None = None
         self._form: list[str] = []
+        self._break = ""
         self._begin_text({})
 
     def feed(self, text: str, final: bool = False) -> list[Entry]:
@@ -69,6 +70,9 @@ class _Corpus(XmlReader):
         self._open.append(tag)
         if parent == "sentence":
             self._word, self._form, self._form_size = attributes, [], 0
+        elif tag == "sentence":
+            # One that names its own source doesn't follow from the last, so it begins a section.
+            self._break = "\n\n\n" if "source" in attributes else "\n\n"
         elif tag == "text":
             self._begin_text(attributes)
         elif tag == "corpus":
@@ -108,7 +112,7 @@ class _Corpus(XmlReader):
                 raise self._error("the <instance> has neither text nor a lemma.")
             return
         pos = attributes.get("pos", "").strip().upper()
-        gap = " " if self._tokens else "\n\n" if self._sentences else ""
+        gap = " " if self._tokens else self._break if self._sentences else ""
         start = self._size + len(gap)
         self._size = start + len(form)
         self._pieces.append(gap + form)

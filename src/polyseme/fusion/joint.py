@@ -38,11 +38,16 @@ class Joint(Ensemble):
         batch.settle(np.where(undecided(batch), odds > 0, batch.presumed))
         return signals | context_signals(batch, fit, self.network.see_document)
 
+    def second_round(self, batch: Batch, belief: np.ndarray) -> Signals:
+        return super().second_round(batch, belief) | self.context.company(batch)
+
 
 def undecided(batch: Batch) -> np.ndarray:
     """The words that the context may find to have no sense: not targets, nor those whose POS the caller gave."""
     open_words = [slot.target < 0 and slot.mention.pos in (None, "PROPN") for slot in batch.slots]
-    return np.array(open_words) & batch.wanted
+    # Only English has labelled multiwords to learn from, and elsewhere the encoder rejects too many real ones.
+    multiwords = [slot.split and batch.lang != "en" for slot in batch.slots]
+    return np.array(open_words) & ~np.array(multiwords) & batch.wanted
 
 
 def gate_signals(batch: Batch, fit: np.ndarray, priors: Signals) -> Signals:
@@ -67,6 +72,6 @@ def gate_signals(batch: Batch, fit: np.ndarray, priors: Signals) -> Signals:
     }
     return signals | {
         "multiword.rival": multiword * rival,
-        "multiword.doubted": multiword & ~batch.presumed,
+        "multiword.verb": multiword * batch.top(priors["word.v"]),
         "multiword.count": multiword * batch.top(priors["frequency.sense"]),
     }

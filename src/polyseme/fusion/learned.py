@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 
 from polyseme.batch import Batch
+from polyseme.lexicon.glosses import Glosses
+from polyseme.voices.lesk import Lesk
 from polyseme.voices.network import Network
 from polyseme.voices.priors import Priors, Signals
 from polyseme.voices.provenance import Provenance
@@ -28,6 +30,9 @@ class Ensemble:
         self.network = network
         self.weights = weights
         self._provenance = Provenance(priors.lexicon)
+        self._lesk = Lesk(
+            Glosses(priors.lexicon), 30, rarity=3.0, shared=True, see_document=network.see_document
+        )
 
     def __call__(self, batch: Batch) -> np.ndarray:
         return batch.softmax(weigh(self.signals(batch), self.weights[language_group(batch.lang)]["all"]))
@@ -38,7 +43,10 @@ class Ensemble:
     def signals(self, batch: Batch) -> Signals:
         signals = self.first_round(batch)
         belief = batch.softmax(weigh(signals, self.weights[language_group(batch.lang)]["prior"]))
-        return signals | self.network.signals(batch, belief)
+        return signals | self.second_round(batch, belief)
+
+    def second_round(self, batch: Batch, belief: np.ndarray) -> Signals:
+        return self.network.signals(batch, belief) | self._lesk.signals(batch)
 
     def voices(self, batch: Batch) -> Signals:
         """What each voice adds to each candidate's log-odds, measured from the mean over the word's senses."""

@@ -15,11 +15,14 @@ from polyseme.encoder.conversion import dequantise
 from polyseme.encoder.loading import converted
 from polyseme.encoder.models import MODELS
 from polyseme.encoder.words import Spans, WordEncoder
+from polyseme.lexicon.columns import rows_of
 from polyseme.lexicon.store import Lexicon
 from polyseme.options import Settings
 from polyseme.voices.priors import Signals
 
 BLOCK_WORDS = 4096
+COMPANY = 4
+"""How many words with a sense, on each side, keep a word company."""
 DEFINITION_CHARS = 1000
 
 
@@ -61,6 +64,31 @@ class Context:
             scores[at] = (vectors[word, :-1] * self._added_vector(int(synsets[at]))).sum()
         return scores
 
+    def company(self, batch: Batch) -> Signals:
+        """How well each sense fits the vectors of the words around it, whatever the encoder made of the word."""
+        assert batch.vectors is not None
+        words = np.flatnonzero(batch.meant)
+        sentence = rows_of(batch.sentence_starts)
+        total, best = np.zeros(len(batch.synset)), np.zeros(len(batch.synset))
+        for start in range(0, len(batch), BLOCK_WORDS):
+            block = np.arange(start, min(start + BLOCK_WORDS, len(batch)))
+            starts = batch.word_starts[start : block[-1] + 2]
+            own = slice(starts[0], starts[-1])
+            for distance in (*range(-COMPANY, 0), *range(1, COMPANY + 1)) if len(words) else ():
+                place = (
+                    np.searchsorted(words, block, "left" if distance < 0 else "right")
+                    + distance
+                    - (distance > 0)
+                )
+                other = words[np.clip(place, 0, len(words) - 1)]
+                near = (0 <= place) & (place < len(words)) & (sentence[other] == sentence[block])
+                near &= batch.word_kind[other] != batch.word_kind[block]
+                fit = self.fit(batch.vectors[other], starts - starts[0], batch.synset[own])
+                fit *= np.repeat(near, np.diff(starts)) * 0.8 ** abs(distance)
+                total[own] += fit
+                best[own] = np.maximum(best[own], fit)
+        return {"company.total": total / 10, "company.best": best / 10}
+
     def sense_vectors(self, synsets: np.ndarray) -> np.ndarray:
         """Of WordNet's synsets."""
         return dequantise(self._senses, "senses", synsets)
@@ -95,7 +123,11 @@ class Context:
 
 def context_signals(batch: Batch, fit: np.ndarray, see_document: bool) -> Signals:
     shares = batch.softmax(fit)
-    signals = {"context.fit": fit, "context.share": shares, "discourse.elsewhere": np.zeros(len(fit))}
+    signals = {
+        "context.fit": fit,
+        "context.share": shares,
+        "discourse.elsewhere": np.zeros(len(fit)),
+    }
     if see_document:
         signals["discourse.elsewhere"] = one_sense_per_discourse(batch, shares)
     return signals

@@ -8,9 +8,12 @@ from numba import njit
 from polyseme.batch import Batch
 from polyseme.lexicon.glosses import Glosses
 from polyseme.voices.overlap import Bags, joined_glosses
+from polyseme.voices.priors import Signals
 
 ONE = 1 << 20
 """The window's tally is in fixed point, so that a word which leaves it leaves no rounding error behind."""
+NEAR = 2
+"""A second, narrow window tells apart two uses of a word in one sentence."""
 
 
 class Lesk:
@@ -33,12 +36,26 @@ class Lesk:
 
     def joined(self, batch: Batch, languages: Sequence[str], cap: int | None = None) -> np.ndarray:
         synsets, rows = np.unique(batch.synset, return_inverse=True)
-        bags = joined_glosses(self._glosses, languages, synsets, cap)
+        return self._overlaps(
+            batch, joined_glosses(self._glosses, languages, synsets, cap), rows, self._window
+        )
+
+    def signals(self, batch: Batch) -> Signals:
+        """For a learned fusion, which discounts long glosses. The English ones serve every language."""
+        synsets, rows = np.unique(batch.synset, return_inverse=True)
+        bags = joined_glosses(self._glosses, ("en",), synsets)
+        return {
+            "lesk.overlap": np.log1p(self._overlaps(batch, bags, rows, self._window)),
+            "lesk.near": np.log1p(self._overlaps(batch, bags, rows, NEAR)),
+            "lesk.length": np.log1p(np.diff(bags.starts))[rows],
+        }
+
+    def _overlaps(self, batch: Batch, bags: Bags, rows: np.ndarray, window: int) -> np.ndarray:
         senses = np.diff(batch.word_starts) if self._shared else np.ones(len(batch), np.int64)
         return _window_overlaps(
             bags, bags.rarity.astype(np.float64) ** self._rarity / ONE, rows, batch.word_starts,
             batch.document_words if self._see_document else batch.sentence_starts,
-            batch.meant * (ONE // senses), batch.word_kind, batch.wanted & batch.ambiguous, self._window,
+            batch.meant * (ONE // senses), batch.word_kind, batch.wanted & batch.ambiguous, window,
         )  # fmt: skip
 
 

@@ -36,10 +36,21 @@ def weighted_graph(
             found.targets,
             np.array([by_kind[kind.name] for kind in Mined])[found.kinds] * found.times,
         )
+        # WordNet's definitions are tagged now. Those of added concepts keep their links to commonest senses.
+        kinds[(lexicon.arrays["edge_kind"] == Edge.DEFINITION) & (columns[0] < lexicon.wordnet_size)] = 0
         columns = [np.concatenate(pair) for pair in zip(columns, more, strict=True)]
     sources, targets, amounts = (column[columns[2] > 0] for column in columns)
     graph, places = undirected(len(lexicon), sources, targets)
     return graph, np.log1p(np.bincount(places, np.tile(amounts, 2))).astype(np.float32)
+
+
+def _uses(lexicon: Lexicon, mined: Bundle | None) -> np.ndarray:
+    """The logarithm of how many definitions use each sense: a count that even rare words have."""
+    found = unpack(mined, lexicon) if mined else None
+    used = (
+        found.targets[found.kinds == Mined.TAGGED_DEFINITION] if found else lexicon.edges(Edge.DEFINITION)[1]
+    )
+    return np.log1p(np.bincount(used, minlength=len(lexicon))).astype(np.float32)
 
 
 class Network:
@@ -51,16 +62,18 @@ class Network:
                 graph, weights = weighted_graph(lexicon, tuning["edges"], mined)
                 profiles = pagerank.profiles(graph, weights, tuning)
             arrays = {f"profile_{name}": array for name, array in profiles._asdict().items()}
-            return Bundle(arrays | graph._asdict() | {"weights": weights}, {})
+            return Bundle(arrays | graph._asdict() | {"weights": weights, "uses": _uses(lexicon, mined)}, {})
 
         key = xxhash.xxh3_64_hexdigest(repr((tuning, mined and mined.checksum)).encode())
-        arrays = lexicon.derived(f"network-1-{key}", build).arrays
+        arrays = lexicon.derived(f"network-2-{key}", build).arrays
         self.graph, self._weights = Graph(arrays["starts"], arrays["targets"]), arrays["weights"]
         self._profiles = pagerank.Profiles(*(arrays[f"profile_{name}"] for name in pagerank.Profiles._fields))
+        self._uses = arrays["uses"]
         self.see_document = see_document
 
     def signals(self, batch: Batch, belief: np.ndarray) -> Signals:
         """`belief` is how likely each candidate is before the graph is heard."""
+        belief = batch.shares(np.sqrt(belief))  # The context's rarer senses say more than their odds suggest.
         sentence = pagerank.relatedness(self._profiles, batch, belief, batch.sentence_starts, SENTENCE_DOUBT)
         wider = batch.document_words if self.see_document else batch.sentence_starts
         document = pagerank.relatedness(self._profiles, batch, belief, wider, DOCUMENT_DOUBT)
@@ -77,6 +90,7 @@ class Network:
             "links.near": np.log1p(links[:, 0]),
             "links.far": np.log1p(links[:, 1]),
             "links.degree": np.log1p(degree),
+            "links.uses": self._uses[batch.synset],
         }
 
 

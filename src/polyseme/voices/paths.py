@@ -12,6 +12,7 @@ from numba import njit
 from polyseme.batch import Batch
 from polyseme.lexicon.bundle import Bundle
 from polyseme.lexicon.graph import Graph, adjacency, undirected
+from polyseme.lexicon.mined import Mined, unpack
 from polyseme.lexicon.store import Edge, Lexicon
 
 MAX_DEPTH = 3
@@ -19,18 +20,27 @@ DEGREE = MAX_DEPTH
 """The column of `count_paths` after those for the lengths."""
 
 
-def path_graphs(lexicon: Lexicon, directed: bool) -> tuple[Graph, Graph]:
-    """Pointers but domains, definition links and added edges: followed forwards, and backwards."""
+def path_graphs(lexicon: Lexicon, directed: bool, mined: Bundle | None = None) -> tuple[Graph, Graph]:
+    """Pointers but domains, definition links and added edges: followed forwards, and backwards.
+
+    With `mined`, a WordNet definition links to its words' tagged senses in place of their commonest.
+    """
 
     def build() -> Bundle:
-        sources, targets = lexicon.edges(Edge.POINTER, Edge.HYPERNYM, Edge.DEFINITION, Edge.ADDED)
+        defining = np.array(lexicon.edges(Edge.DEFINITION))
+        if mined:
+            found = unpack(mined, lexicon)
+            tagged = np.array(found[:2])[:, found.kinds == Mined.TAGGED_DEFINITION]
+            defining = np.hstack([tagged, defining[:, defining[0] >= lexicon.wordnet_size]])
+        sources, targets = np.hstack([lexicon.edges(Edge.POINTER, Edge.HYPERNYM, Edge.ADDED), defining])
         if not directed:
             return Bundle(undirected(len(lexicon), sources, targets)[0]._asdict(), {})
         back = adjacency(len(lexicon), targets, sources)[0]
         forth = adjacency(len(lexicon), sources, targets)[0]
         return Bundle(forth._asdict() | {"back_starts": back.starts, "back_targets": back.targets}, {})
 
-    arrays = lexicon.derived(f"paths-{'directed' if directed else 'undirected'}-1", build).arrays
+    name = f"paths-{'directed' if directed else 'undirected'}-1{mined.checksum if mined else ''}"
+    arrays = lexicon.derived(name, build).arrays
     forth = Graph(arrays["starts"], arrays["targets"])
     return forth, Graph(arrays["back_starts"], arrays["back_targets"]) if directed else forth
 

@@ -1,0 +1,120 @@
+"""The neural method, with the weights that ship."""
+
+import subprocess
+import sys
+
+import pytest
+
+from polyseme import DataError, Passage, Tagger, Target, weights
+from polyseme.lexicon import bundle
+from polyseme.options import DEFAULT_METHOD
+
+
+@pytest.fixture
+def joint(tagger_for):
+    return tagger_for("en", "joint")
+
+
+def word_in(tagger, text, written):
+    return next(word for word in tagger.tag(text).words if word.text == written)
+
+
+def test_it_is_the_default(joint):
+    assert DEFAULT_METHOD == "joint"
+    assert sum(path.stat().st_size for path in weights.FOLDER.glob("*.safetensors")) <= 60_000_000
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "written", "supersense"),
+    [
+        ("en", "A bat flew out of the cave at dusk.", "bat", "noun.animal"),
+        ("en", "She swung the bat and hit the ball.", "bat", "noun.artifact"),
+        ("en", "Click the left button of the mouse to open the file.", "mouse", "noun.artifact"),
+        ("en", "The cat caught a mouse in the barn.", "mouse", "noun.animal"),
+        ("es", "El gato cazó un ratón en el granero.", "ratón", "noun.animal"),
+        ("de", "Sie saßen im Park auf einer Bank aus Holz.", "Bank", "noun.artifact"),
+        ("de", "Die Bank erhöht die Zinsen für Kredite.", "Bank", "noun.group"),
+    ],
+)
+def test_the_context_chooses_the_sense(tagger_for, lang, text, written, supersense):
+    assert word_in(tagger_for(lang, "joint"), text, written).sense.supersense == supersense
+
+
+@pytest.mark.parametrize(
+    ("text", "written", "lemma", "pos"),
+    [
+        ("I saw a bird.", "saw", "see", "VERB"),
+        ("The carpenter sharpened his saw.", "saw", "saw", "NOUN"),
+        ("They book a room every May.", "book", "book", "VERB"),
+        ("He opened a can of beans.", "can", "can", "NOUN"),
+        ("The plane took off at noon.", "took off", "take off", "VERB"),
+    ],
+)
+def test_the_context_chooses_the_lemma_and_pos(joint, text, written, lemma, pos):
+    word = word_in(joint, text, written)
+    assert (word.lemma, word.pos, word.source) == (lemma, pos, "joint")
+
+
+@pytest.mark.parametrize(
+    ("text", "written", "source"),
+    [("We can swim.", "can", "function word"), ("Yesterday Mrs. Carpenter phoned.", "Carpenter", "name")],
+)
+def test_the_context_finds_words_with_no_sense(joint, text, written, source):
+    word = word_in(joint, text, written)
+    assert (word.sense, word.source) == (None, source)
+
+
+def test_a_given_lemma_and_pos_win_over_the_context(joint):
+    (word,) = joint.tag(Passage("I saw a bird.", targets=(Target(2, 5, "saw", "NOUN"),))).words
+    assert {(candidate.lemma, candidate.pos) for candidate in word.candidates} == {("saw", "NOUN")}
+
+
+def test_a_long_text_is_read_to_its_end(joint):
+    words = joint.tag("the old river flows past green hills and " * 150 + "the owl hunts a bat").words
+    assert words[-1].sense.supersense == "noun.animal"
+
+
+def test_with_sentence_context_other_sentences_do_not_matter(tagger_for):
+    tagger = tagger_for("en", "joint", context="sentence")
+    alone, after = (
+        word_in(tagger, text, "bank") for text in ("I like the bank.", "Money is cash. I like the bank.")
+    )
+    assert alone.candidates == after.candidates
+
+
+def test_explain_shows_the_context_voice(joint):
+    bat = joint.explain("A bat flew out of the cave.")[0]
+    assert max(bat.voices["context"], key=bat.voices["context"].get) == bat.word.sense.id
+
+
+def test_a_thin_lexicon_gets_guesses_that_say_so(tagger_for, lexicon):
+    tagger = tagger_for("de", "joint")
+    bank, zorb = (word_in(tagger, "Die Bank kauft zorblige Aktien.", text) for text in ("Bank", "zorblige"))
+    listed = {lexicon.synset_ids[lexicon.entry_synset[entry]] for entry in lexicon.lookup("Bank", "de")}
+    assert {c.sense.id for c in bank.candidates if not c.guessed} == listed
+    assert any(candidate.guessed for candidate in bank.candidates)
+    assert (zorb.sense, zorb.source) == (None, "unknown word")
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "other"),
+    [
+        ("joint", "encoder", "encoder"),
+        ("joint", "senses", "table of senses"),
+        ("senses", "wordnet", "table|lexicon"),
+    ],
+)
+def test_mismatched_weights_are_refused(lexicon, tmp_path, monkeypatch, name, key, other):
+    for path in weights.FOLDER.glob("*.*"):
+        (tmp_path / path.name).symlink_to(path)
+    arrays, meta, _ = weights.shipped(name)
+    bundle.save(tmp_path / f"{name}.safetensors", bundle.Bundle(arrays, meta | {key: "something else"}))
+    monkeypatch.setattr(weights, "FOLDER", tmp_path)
+    with pytest.raises(DataError, match=f"made for another ({other})"):
+        Tagger("en", "joint")
+
+
+def test_no_pytorch_and_no_network_at_run_time(joint):
+    script = "import sys, polyseme; polyseme.Tagger('en').tag('A bat flew.'); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "onnxruntime" in modules and not {"torch", "huggingface_hub", "requests"} & set(modules)
