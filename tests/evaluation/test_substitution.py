@@ -21,6 +21,7 @@ def gold(text, task):
         (SUBSTITUTION, "nino 3;chico 1;", [], None, 0),
         (SUBSTITUTION, "nino 2;pn 5;", ["nino"], None, 1),
         (DISAMBIGUATION, "rive 5;bord 1;rive 3;", ["rive"], None, 3 / 4),
+        (DISAMBIGUATION, "rive 1;rive 1;", ["rive"], None, 1),
         (DISAMBIGUATION, "rive 4;bord 0;", ["bord"], None, 1 / 4),
         (DISAMBIGUATION, "west-bank 1;ufer 1;", ["West Bank", "West-Bank"], 5, 1),
         (DISAMBIGUATION, "main d'oeuvre 2;", ["main doeuvre"], None, 1),

@@ -65,13 +65,12 @@ def read_gold(source: Source, task: Task) -> dict[str, Item]:
                 f"found {line.strip()[:60]!r}."
             )
         # The organisers mark proper nouns as `pn`, and their scorer drops any entry that holds those letters.
-        entries = (_ENTRY.fullmatch(entry.strip()) for entry in parts[3].split(";") if "pn" not in entry)
+        found = (_ENTRY.fullmatch(entry.strip()) for entry in parts[3].split(";") if "pn" not in entry)
+        entries = [entry for entry in found if entry]
         # An entry that is repeated replaces the earlier one, in the total too.
-        counts = {
-            entry[1].replace("'", "", 1).translate(_ASCII_LOWER): int(entry[2]) for entry in entries if entry
-        }
+        counts = {entry[1].replace("'", "", 1).translate(_ASCII_LOWER): int(entry[2]) for entry in entries}
         total = sum(counts.values())
-        if total and (len(counts) > 1 or total > 1):
+        if total and (len(entries) > 1 or total > 1):
             credits = {answer: (count or task.zero_counts) / total for answer, count in counts.items()}
             spaced = {answer.replace("-", " "): credit for answer, credit in credits.items()}
             word = ".".join(parts[1].split(".")[:2])
