@@ -32,10 +32,14 @@ class Cost(NamedTuple):
 
 
 def timed(work: Callable[[], Any]) -> Timing:
-    gc.collect()  # or this work would pay for what the last left
+    # Or this work would pay for collecting what the last left, and for scanning what is still in use.
+    gc.collect()
+    gc.freeze()
     began, cpu = time.perf_counter(), time.process_time()
     work()
-    return Timing(time.perf_counter() - began, time.process_time() - cpu)
+    timing = Timing(time.perf_counter() - began, time.process_time() - cpu)
+    gc.unfreeze()
+    return timing
 
 
 def command_cost(*arguments: object, **environment: str) -> Cost:

@@ -1,10 +1,10 @@
 """The public test sets, loaded for a tagger."""
 
-import time
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from benchmarks import clocks
 from polyseme import Document, Passage, Tagger
 from polyseme.evaluation.scoring import read_key, score
 from polyseme.formats import raganato
@@ -52,6 +52,5 @@ def xl_wsd(gold: Path, name: str, inventory: bool) -> GoldSet:
 def timed(tagger: Tagger, passages: list[Passage]) -> tuple[list[Document], float]:
     """The results and their CPU seconds, after one sentence that loads the kernels and tables."""
     tagger.tag(Passage("The bank pays interest on money.", lang=passages[0].lang))
-    start = time.process_time()
-    documents = list(tagger.tag_many(passages))
-    return documents, time.process_time() - start
+    documents: list[Document] = []
+    return documents, clocks.timed(lambda: documents.extend(tagger.tag_many(passages))).cpu_seconds

@@ -5,11 +5,11 @@ python -m benchmarks.methods GOLD [--methods ...] [--skip raw xl-wsd] [--plot do
 
 import argparse
 import json
-import time
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks import clocks
 from benchmarks.gold import GoldSet, english, timed, xl_wsd
 from polyseme import Document, Tagger
 from polyseme.evaluation.scoring import score
@@ -35,9 +35,9 @@ def nltk_lesk(test: GoldSet) -> dict[str, float]:
         if sentence[0].start <= target.start < sentence[-1].end
     ]
     lesk(["bank"], "bank")
-    start = time.process_time()
-    found = {target.id: lesk(words, target.lemma, LETTERS[target.pos]) for target, words in asked}
-    seconds = time.process_time() - start
+    found = {}
+    answering = ((target.id, lesk(words, target.lemma, LETTERS[target.pos])) for target, words in asked)
+    seconds = clocks.timed(lambda: found.update(answering)).cpu_seconds
     answers = {name: [f"{s.offset():08}-{s.pos().replace('s', 'a')}"] for name, s in found.items() if s}
     return {"ALL": score(test.gold(Tagger("en", "frequent")), answers).f1, "speed": len(asked) / seconds}
 
@@ -108,11 +108,10 @@ def main() -> None:
     results = json.loads(arguments.keep.read_text()) if arguments.keep and arguments.keep.exists() else {}
     yardstick = results["nltk.wsd.lesk"] = nltk_lesk(english(arguments.gold, "ALL"))
     for method in ("nltk.wsd.lesk", *arguments.methods):
-        figures = results[method] = (
-            measure(method, arguments.gold, arguments.skip) if method in METHODS else yardstick
-        )
+        figures = measure(method, arguments.gold, arguments.skip) if method in METHODS else yardstick
         figures["times NLTK"] = figures["speed"] / yardstick["speed"]
         print(f"{method}: " + ", ".join(f"{name} {value:.4g}" for name, value in figures.items()), flush=True)
+        results[method] = results.get(method, {}) | figures
         if arguments.keep:
             arguments.keep.write_text(json.dumps(results, indent=1))
     if arguments.plot:

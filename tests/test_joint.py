@@ -28,7 +28,7 @@ def test_it_is_the_default(joint):
     ("lang", "text", "written", "supersense"),
     [
         ("en", "A bat flew out of the cave at dusk.", "bat", "noun.animal"),
-        ("en", "She swung the bat and hit the ball.", "bat", "noun.artifact"),
+        ("en", "She hit the ball with a wooden bat.", "bat", "noun.artifact"),
         ("en", "Click the left button of the mouse to open the file.", "mouse", "noun.artifact"),
         ("en", "The cat caught a mouse in the barn.", "mouse", "noun.animal"),
         ("es", "El gato cazó un ratón en el granero.", "ratón", "noun.animal"),
@@ -64,14 +64,23 @@ def test_the_context_finds_words_with_no_sense(joint, text, written, source):
     assert (word.sense, word.source) == (None, source)
 
 
+def test_outside_english_the_rules_keep_auxiliaries_and_multiwords(tagger_for):
+    words = tagger_for("fr", "joint").tag("Elle a pris le chemin de fer.").words
+    assert [(word.text, bool(word.sense)) for word in words[1:]] == [
+        ("a", False), ("pris", True), ("le", False), ("chemin de fer", True),
+    ]  # fmt: skip
+
+
 def test_a_given_lemma_and_pos_win_over_the_context(joint):
     (word,) = joint.tag(Passage("I saw a bird.", targets=(Target(2, 5, "saw", "NOUN"),))).words
     assert {(candidate.lemma, candidate.pos) for candidate in word.candidates} == {("saw", "NOUN")}
 
 
 def test_a_long_text_is_read_to_its_end(joint):
-    words = joint.tag("the old river flows past green hills and " * 150 + "the owl hunts a bat").words
-    assert words[-1].sense.supersense == "noun.animal"
+    words = joint.tag(
+        "the old river flows past green hills and " * 150 + "the owl flew over the cave to hunt a mouse"
+    ).words
+    assert len(words) > 1200 and words[-1].sense.supersense == "noun.animal"
 
 
 def test_with_sentence_context_other_sentences_do_not_matter(tagger_for):

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit
+from scipy.special import expit, log_softmax
 
 from polyseme.batch import Batch
 from polyseme.fusion.joint import Joint, gate_signals
 from polyseme.home import data_home
 from polyseme.lexicon import bundle
 from polyseme.lexicon.bundle import Bundle
+from polyseme.lexicon.store import POS, Lexicon
 from polyseme.options import Settings, usable_cores
 from polyseme.voices.context import Context
 from polyseme.voices.network import Network
@@ -61,9 +62,9 @@ def fit_gate(joint: Joint, batch: Batch, texts: list[Labelled]) -> dict[str, flo
     )
     table, meant = np.column_stack(list(signals.values()))[labels >= 0], labels[labels >= 0]
 
-    # Passing over a word loses more than tagging one too many. A multiword's parts get senses either way.
-    multiword = signals["multiword.bias"][labels >= 0] > 0
-    cost = np.where(~multiword & (meant > 0), 3, 1)
+    # SemCor leaves some ordinary words untagged, and passing over one loses more than tagging one too many.
+    plain = signals["plain.bias"][labels >= 0] > 0
+    cost = np.where(plain & (meant > 0), 3, 1)
 
     def loss(theta: np.ndarray) -> tuple[float, np.ndarray]:
         odds = table @ theta
@@ -78,6 +79,24 @@ def fit_gate(joint: Joint, batch: Batch, texts: list[Labelled]) -> dict[str, flo
     return dict(zip(signals, theta.round(3).tolist(), strict=True))
 
 
+def fit_pos(batch: Batch, lexicon: Lexicon) -> list[list[float]]:
+    """A multinomial regression from a target's vector to its POS: a row of weights and a bias for each."""
+    assert batch.vectors is not None
+    table = np.column_stack([batch.vectors[batch.wanted], np.ones(batch.wanted.sum())])
+    truth = np.eye(len(POS))[lexicon.synset_pos[batch.synset[batch.word_starts[:-1]]][batch.wanted]]
+
+    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        logs = log_softmax(table @ flat.reshape(len(POS), -1).T, axis=1)
+        return -(logs * truth).sum() + 20 * flat @ flat, (
+            (np.exp(logs) - truth).T @ table
+        ).ravel() + 40 * flat
+
+    flat = minimize(
+        loss, np.zeros(len(POS) * table.shape[1]), jac=True, method="L-BFGS-B", options={"maxiter": 150}
+    ).x
+    return flat.reshape(len(POS), -1).round(3).tolist()
+
+
 class Fitting:
     def __init__(self, method: str, semcor: SemCor, gold: Path, network: Mapping[str, Any]) -> None:
         lexicon, context = semcor.lexicon, context_of(method, semcor)
@@ -86,6 +105,7 @@ class Fitting:
         priors = Priors(lexicon, None, parameters("paths")["quality"])
         self.joint = Joint(priors, Network(lexicon, network), self.weights, context)
         self.english = english_samples(semcor, self.joint.prepare)
+        self.weights["pos"] = fit_pos(self.english["held out"].data.batch, lexicon)
         self.other = {name: Sample(data, 1.0) for name, data in dev_sets(gold, lexicon, self.joint.prepare)}
         # The dev sets are small and nearly all nouns, so English without its counts fills in.
         self.other |= {

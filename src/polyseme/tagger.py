@@ -187,7 +187,9 @@ class Tagger:
     def __repr__(self) -> str:
         return f"<Tagger lang={self.lang} {self.signature}>"
 
-    def _documents(self, texts: Iterable[str | Passage], request: Request | None = None) -> Iterator[Document]:
+    def _documents(
+        self, texts: Iterable[str | Passage], request: Request | None = None
+    ) -> Iterator[Document]:
         results = self._results.signed(request.signature) if request else self._results
         for group in self.pipeline.groups(texts):
             documents: dict[int, Document] = {}

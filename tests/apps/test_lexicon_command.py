@@ -92,10 +92,12 @@ def test_download_warms_each_language_with_each_method(monkeypatch):
 
     class Recorder:
         def __init__(self, lang, method):
-            self.tag = lambda text: tagged.append((lang, method, bool(text)))
+            self.translate = lambda text, to, frequencies: tagged.append((lang, method, bool(text)))
 
     monkeypatch.setitem(vars(polyseme), "Tagger", Recorder)
     assert (
         run("download", "--lang", "por,pt", "--lang", "de", "--method", "graph", "--method", "degree") == ""
     )
-    assert tagged == [(lang, method, True) for lang in ("pt", "de") for method in ("graph", "degree")]
+    assert list(dict.fromkeys(tagged)) == [
+        (lang, method, True) for lang in ("pt", "de") for method in ("graph", "degree")
+    ]

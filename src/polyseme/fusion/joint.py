@@ -36,18 +36,30 @@ class Joint(Ensemble):
         signals = super().first_round(batch)
         odds = weigh(gate_signals(batch, fit, signals), self.weights[language_group(batch.lang)]["gate"])
         batch.settle(np.where(undecided(batch), odds > 0, batch.presumed))
+        pos = self.priors.lexicon.synset_pos[batch.synset]
+        signals["context.pos"] = pos_log_odds(batch.vectors, np.array(self.weights["pos"], np.float32))[
+            batch.word, pos
+        ]
         return signals | context_signals(batch, fit, self.network.see_document)
 
     def second_round(self, batch: Batch, belief: np.ndarray) -> Signals:
         return super().second_round(batch, belief) | self.context.company(batch)
 
 
+def pos_log_odds(vectors: np.ndarray, reader: np.ndarray) -> np.ndarray:
+    """For each word and POS. Related senses of a noun and its verb have close vectors, so their fit isn't enough."""
+    # Unlike a matrix product, this gives a row the same sum in a batch of any size.
+    return np.einsum("wd,pd->wp", vectors, reader[:, :-1], dtype=np.float32) + reader[:, -1]
+
+
 def undecided(batch: Batch) -> np.ndarray:
     """The words that the context may find to have no sense: not targets, nor those whose POS the caller gave."""
     open_words = [slot.target < 0 and slot.mention.pos in (None, "PROPN") for slot in batch.slots]
-    # Only English has labelled multiwords to learn from, and elsewhere the encoder rejects too many real ones.
-    multiwords = [slot.split and batch.lang != "en" for slot in batch.slots]
-    return np.array(open_words) & ~np.array(multiwords) & batch.wanted
+    # Only English has labels to learn from. Elsewhere the rules know multiwords and auxiliaries better.
+    ruled = [
+        batch.lang != "en" and (slot.split or slot.mention.reason == FUNCTION_WORD) for slot in batch.slots
+    ]
+    return np.array(open_words) & ~np.array(ruled) & batch.wanted
 
 
 def gate_signals(batch: Batch, fit: np.ndarray, priors: Signals) -> Signals:

@@ -42,7 +42,7 @@ def train(tagger, text):
     return next(word for word in tagger.tag(text).words if word.text == "train")
 
 
-@pytest.mark.parametrize("method", ["graph", "plength"])
+@pytest.mark.parametrize("method", ["graph", "plength", "joint"])
 def test_it_wins_in_its_context_and_only_there(acme, method):
     assert train(acme(method), AT_WORK).sense.id == "acme:train"
     assert train(acme(method), ON_RAILS).sense.id == "04468005-n"
