@@ -17,21 +17,21 @@ from polyseme.evaluation.significance import paired_test
 from polyseme.fusion.learned import Ensemble
 from polyseme.voices.priors import Priors
 
-VOICES = ("context", "discourse", "frequency", "languages", "word", "pagerank", "links", "lesk")
+VOICES = ("context", "company", "discourse", "frequency", "languages", "word", "pagerank", "links", "lesk")
 
 
 def variants(whole: Ensemble) -> Iterator[tuple[str, Ensemble]]:
     yield "whole", whole
     for voice in VOICES:
         less = copy(whole)
-        less.weights = {
+        less.weights = whole.weights | {
             group: {
                 stage: {name: weight for name, weight in weights.items() if not name.startswith(f"{voice}.")}
                 for stage, weights in whole.weights[group].items()
             }
             for group in ("en", "other")
         }
-        if any(less.weights[group] != whole.weights[group] for group in less.weights):
+        if any(less.weights[group] != whole.weights[group] for group in ("en", "other")):
             yield f"without `{voice}`", less
     alone = copy(whole)
     alone.priors = Priors(whole.priors.lexicon, (), {})

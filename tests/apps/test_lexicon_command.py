@@ -91,7 +91,7 @@ def test_download_warms_each_language_with_each_method(monkeypatch):
     tagged = []
 
     class Recorder:
-        def __init__(self, lang, method):
+        def __init__(self, lang, method, encoder):
             self.translate = lambda text, to, frequencies: tagged.append((lang, method, bool(text)))
 
     monkeypatch.setitem(vars(polyseme), "Tagger", Recorder)

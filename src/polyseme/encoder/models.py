@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from polyseme.errors import DataError
 from polyseme.home import offline
-from polyseme.progress import progress
 
 WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.json"
 WITHOUT_ENCODER = "Or use --method graph, which needs no encoder."
@@ -78,8 +77,7 @@ def _download(model: Model, name: str) -> Path:
     if offline():
         raise _unavailable(model, "POLYSEME_OFFLINE is set")
     try:
-        with progress(f"Fetching {model.repository}"):
-            return Path(hf_hub_download(model.repository, name, revision=model.revision))
+        return Path(hf_hub_download(model.repository, name, revision=model.revision))  # It shows a progress bar.
     except Exception as error:  # The hub's client lets its HTTP library's own errors through.
         raise _unavailable(model, str(error).partition("\n")[0] or type(error).__name__) from error
 

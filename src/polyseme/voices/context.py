@@ -81,7 +81,7 @@ class Context:
                     - (distance > 0)
                 )
                 other = words[np.clip(place, 0, len(words) - 1)]
-                near = (0 <= place) & (place < len(words)) & (sentence[other] == sentence[block])
+                near = (place >= 0) & (place < len(words)) & (sentence[other] == sentence[block])
                 near &= batch.word_kind[other] != batch.word_kind[block]
                 fit = self.fit(batch.vectors[other], starts - starts[0], batch.synset[own])
                 fit *= np.repeat(near, np.diff(starts)) * 0.8 ** abs(distance)
