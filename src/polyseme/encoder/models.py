@@ -77,7 +77,9 @@ def _download(model: Model, name: str) -> Path:
     if offline():
         raise _unavailable(model, "POLYSEME_OFFLINE is set")
     try:
-        return Path(hf_hub_download(model.repository, name, revision=model.revision))  # It shows a progress bar.
+        return Path(
+            hf_hub_download(model.repository, name, revision=model.revision)
+        )  # It shows a progress bar.
     except Exception as error:  # The hub's client lets its HTTP library's own errors through.
         raise _unavailable(model, str(error).partition("\n")[0] or type(error).__name__) from error
 

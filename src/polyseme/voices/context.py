@@ -57,11 +57,11 @@ class Context:
         table, scale = self._senses["senses"], self._senses["senses.scale"]
         scores = np.zeros(len(synsets))
         for start in range(0, len(vectors), BLOCK_WORDS):  # Numba has no float16.
-            block = vectors[start : start + BLOCK_WORDS].astype(np.float32)
+            block = vectors[start : start + BLOCK_WORDS].astype(np.float32, copy=False)
             _products(block, word_starts[start : start + len(block) + 1], synsets, table, scale, scores)
         added = np.flatnonzero(synsets >= len(table))
         for at, word in zip(added, np.searchsorted(word_starts, added, "right") - 1, strict=True):
-            scores[at] = (vectors[word, :-1] * self._added_vector(int(synsets[at]))).sum()
+            scores[at] = (vectors[word, :-1].astype(np.float32) * self._added_vector(int(synsets[at]))).sum()
         return scores
 
     def company(self, batch: Batch) -> Signals:
@@ -74,16 +74,21 @@ class Context:
             block = np.arange(start, min(start + BLOCK_WORDS, len(batch)))
             starts = batch.word_starts[start : block[-1] + 2]
             own = slice(starts[0], starts[-1])
+            # Widening float16 is slow, so it is done once for all the words that this block can reach.
+            first, last = np.searchsorted(words, (start, block[-1]))
+            offset = max(first - COMPANY, 0)
+            reached = batch.vectors[words[offset : last + COMPANY + 1]].astype(np.float32)
             for distance in (*range(-COMPANY, 0), *range(1, COMPANY + 1)) if len(words) else ():
                 place = (
                     np.searchsorted(words, block, "left" if distance < 0 else "right")
                     + distance
                     - (distance > 0)
                 )
-                other = words[np.clip(place, 0, len(words) - 1)]
+                clipped = np.clip(place, 0, len(words) - 1)
+                other = words[clipped]
                 near = (place >= 0) & (place < len(words)) & (sentence[other] == sentence[block])
                 near &= batch.word_kind[other] != batch.word_kind[block]
-                fit = self.fit(batch.vectors[other], starts - starts[0], batch.synset[own])
+                fit = self.fit(reached[clipped - offset], starts - starts[0], batch.synset[own])
                 fit *= np.repeat(near, np.diff(starts)) * 0.8 ** abs(distance)
                 total[own] += fit
                 best[own] = np.maximum(best[own], fit)
