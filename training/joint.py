@@ -62,9 +62,8 @@ def fit_gate(joint: Joint, batch: Batch, texts: list[Labelled]) -> dict[str, flo
     )
     table, meant = np.column_stack(list(signals.values()))[labels >= 0], labels[labels >= 0]
 
-    # SemCor leaves some ordinary words untagged, and passing over one loses more than tagging one too many.
-    plain = signals["plain.bias"][labels >= 0] > 0
-    cost = np.where(plain & (meant > 0), 3, 1)
+    # SemCor leaves some words and multiwords untagged, and passing over one loses more than one too many.
+    cost = np.where(batch.presumed[labels >= 0] & (meant > 0), 3, 1)
 
     def loss(theta: np.ndarray) -> tuple[float, np.ndarray]:
         odds = table @ theta
