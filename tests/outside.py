@@ -1,4 +1,4 @@
-"""Things that some tests need, and that `pip install ".[dev]"` doesn't bring."""
+"""Things that some tests need, and that a machine may lack."""
 
 import os
 from importlib.util import find_spec

@@ -17,7 +17,7 @@ Signals = dict[str, np.ndarray]
 
 class Priors:
     def __init__(self, lexicon: Lexicon, join: tuple[str, ...] | None, quality: Mapping[str, float]) -> None:
-        self.lexicon = self._lexicon = lexicon
+        self.lexicon = lexicon
         self._by_language: dict[str, np.ndarray] = {}
 
         def build() -> Bundle:
@@ -54,7 +54,7 @@ class Priors:
         return 0.4 * self._totals["count"] + 0.4 * self._totals["languages"]
 
     def signals(self, batch: Batch) -> Signals:
-        lexicon, synset, listed = self._lexicon, batch.synset, batch.entry >= 0
+        lexicon, synset, listed = self.lexicon, batch.synset, batch.entry >= 0
         counts = self._counts(batch)
         sources = np.where(listed, lexicon.source_masks(batch.entry), np.uint64(0))
         pos = lexicon.synset_pos[synset]
@@ -78,11 +78,11 @@ class Priors:
         return signals | {f"word.{letter}": pos == POS.index(letter) for letter in "var"}
 
     def _counts(self, batch: Batch) -> np.ndarray:
-        return np.where(batch.entry >= 0, self._lexicon.entry_count[batch.entry], 0)
+        return np.where(batch.entry >= 0, self.lexicon.entry_count[batch.entry], 0)
 
     def _synonyms(self, batch: Batch) -> np.ndarray:
         """The more words a language has for a synset, the less often it is this one."""
-        lexicon = self._lexicon
+        lexicon = self.lexicon
 
         def build() -> Bundle:
             own = lexicon.word_lang[lexicon.entry_word] == lexicon.languages.index(batch.lang)
