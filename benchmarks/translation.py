@@ -6,13 +6,11 @@ Each pass reads text that its tagger hasn't seen, after a hundred sentences that
 """
 
 import argparse
-import gc
-import time
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
-from benchmarks import texts
+from benchmarks import clocks, texts
 from polyseme import Document, Tagger
 from polyseme.options import METHODS
 
@@ -20,10 +18,9 @@ WARM_UP = 100
 
 
 def timed(run: Callable[[list[str]], Iterable[Document]], sentences: list[str]) -> tuple[int, float]:
-    gc.collect()
-    start = time.process_time()
-    words = sum(len(document.words) for document in run(sentences))
-    return words, time.process_time() - start
+    sizes: list[int] = []
+    timing = clocks.timed(lambda: sizes.extend(len(document.words) for document in run(sentences)))
+    return sum(sizes), timing.cpu_seconds
 
 
 def main() -> None:

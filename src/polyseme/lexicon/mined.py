@@ -7,7 +7,7 @@ import numpy as np
 
 from polyseme import weights
 from polyseme.lexicon.bundle import Bundle
-from polyseme.lexicon.columns import Arrays, starts_of
+from polyseme.lexicon.columns import Arrays, rows_of, starts_of
 from polyseme.lexicon.store import Lexicon
 
 MOST_TIMES = 31
@@ -43,5 +43,4 @@ def unpack(shipped: Bundle, lexicon: Lexicon) -> MinedEdges:
     )
     starts, low, high = (shipped.arrays[name].astype(np.int32) for name in ("starts", "low", "high"))
     codes = low | high << 16
-    sources = np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))
-    return MinedEdges(sources, codes & (1 << 17) - 1, codes >> 17 & 3, codes >> 19)
+    return MinedEdges(rows_of(starts), codes & (1 << 17) - 1, codes >> 17 & 3, codes >> 19)

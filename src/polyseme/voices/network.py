@@ -36,7 +36,7 @@ def weighted_graph(
             found.targets,
             np.array([by_kind[kind.name] for kind in Mined])[found.kinds] * found.times,
         )
-        # WordNet's definitions are tagged now. Those of added concepts keep their links to commonest senses.
+        # WordNet's definitions have tagged links. Only added concepts keep those to commonest senses.
         kinds[(lexicon.arrays["edge_kind"] == Edge.DEFINITION) & (columns[0] < lexicon.wordnet_size)] = 0
         columns = [np.concatenate(pair) for pair in zip(columns, more, strict=True)]
     sources, targets, amounts = (column[columns[2] > 0] for column in columns)

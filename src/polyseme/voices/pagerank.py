@@ -12,6 +12,7 @@ import numpy as np
 from numba import njit
 
 from polyseme.batch import Batch
+from polyseme.lexicon.columns import rows_of
 from polyseme.lexicon.graph import Graph
 
 SCALE = 1 << 15
@@ -103,7 +104,7 @@ def _profiles(
 
 def profiles(graph: Graph, weights: np.ndarray, tuning: Mapping[str, float]) -> Profiles:
     """Each synset's profile, as a unit vector."""
-    sources = np.repeat(np.arange(len(graph.starts) - 1), np.diff(graph.starts))
+    sources = rows_of(graph.starts)
     strength = np.bincount(sources, weights, len(graph.starts) - 1)
     return Profiles(
         *_profiles(*graph, weights, strength, tuning["damping"], tuning["tolerance"], int(tuning["size"]))
@@ -119,10 +120,10 @@ def relatedness(
     context, and a word that stands in a group n times counts as much as the square root of n different ones.
     `doubt` is a number of unrelated words to count in, so that a short text's chance overlaps weigh less.
     """
-    group = np.repeat(np.arange(len(groups) - 1), np.diff(groups))
+    group = rows_of(groups)
     words = np.flatnonzero(batch.meant)
     _, run, repeats = np.unique(
-        group[words] * len(batch) + batch.word_kind[words], return_inverse=True, return_counts=True
+        group[words] * np.int64(len(batch)) + batch.word_kind[words], return_inverse=True, return_counts=True
     )
     share = np.zeros(len(batch))
     share[words] = repeats[run] ** -0.5
