@@ -8,8 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from polyseme.encoder.conversion import convert, dequantise
-from polyseme.encoder.models import MODELS, WEIGHTS, model_files
+from polyseme.encoder.conversion import convert, dequantise, sentencepiece_model
+from polyseme.encoder.graphs import encoder_graph
+from polyseme.encoder.models import MODELS, TOKENIZER, WEIGHTS, model_files
+from polyseme.encoder.pieces import Cutter
 from polyseme.encoder.runtime import Encoder, mean_states
 from polyseme.lexicon import bundle
 from polyseme.lexicon.bundle import Bundle
@@ -51,6 +53,15 @@ def frozen(name: str, lessons: Lessons, work: Path) -> Bundle:
     return bundle.cached(work / f"{name}-frozen.safetensors", build)
 
 
+def frozen_encoder(name: str, lessons: Lessons, work: Path, taps: tuple[int, ...] = ()) -> Encoder:
+    model, arrays = MODELS[name], frozen(name, lessons, work).arrays
+    return Encoder(encoder_graph(model._replace(taps=taps or model.taps), arrays), arrays)
+
+
+def pretrained_cutter() -> Cutter:
+    return Cutter(sentencepiece_model(model_files(MODELS["joint"])[TOKENIZER]))
+
+
 def shards(lessons: Lessons) -> list[range]:
     starts = lessons["piece_starts"]
     bounds = np.unique([*np.searchsorted(starts, np.arange(0, starts[-1], SHARD_PIECES)), len(starts) - 1])
@@ -59,8 +70,7 @@ def shards(lessons: Lessons) -> list[range]:
 
 def encode_large(lessons: Lessons, work: Path) -> np.ndarray:
     """Each word's mean states."""
-    model = MODELS["joint-large"]
-    encoder = Encoder(model, frozen("joint-large", lessons, work).arrays)
+    encoder = frozen_encoder("joint-large", lessons, work)
 
     def encode(numbers: range) -> Bundle:
         windows = windows_of(lessons, numbers)
@@ -86,12 +96,13 @@ def encode_definitions(lexicon: Lexicon, lessons: Lessons, work: Path) -> np.nda
     """The small encoder's own sentence embedding of each synset's lemmas and definition."""
 
     def build() -> Bundle:
-        encoder = Encoder(MODELS["joint"]._replace(taps=(12,)), frozen("joint", lessons, work).arrays)
+        encoder = frozen_encoder("joint", lessons, work, taps=(12,))
         texts = (
             f"{', '.join(map(lexicon.lemma, lexicon.entries_of(synset, 'en')[:3]))}: {definition}"
             for synset, definition in enumerate(lexicon.definitions)
         )
-        windows = [encoder.cutter.layout(text).windows()[0] for text in texts]
+        cutter = pretrained_cutter()
+        windows = [cutter.layout(text).windows()[0] for text in texts]
         vectors = np.empty((len(windows), 384), np.float16)
         for call in encoder.calls(windows):
             vectors[call] = encoder.states([windows[at] for at in call]).mean(axis=1)

@@ -7,8 +7,7 @@ import torch
 
 from polyseme import weights
 from polyseme.encoder.conversion import dequantise, quantise
-from polyseme.encoder.models import MODELS, TOKENIZER, model_files
-from polyseme.encoder.pieces import Cutter
+from polyseme.encoder.models import MODELS
 from polyseme.lexicon import bundle
 from polyseme.lexicon.bundle import Bundle
 from polyseme.lexicon.columns import Arrays
@@ -23,9 +22,8 @@ class Models:
 
     def __init__(self, semcor: SemCor, gold: Path, work: Path) -> None:
         self._lexicon, self._work = semcor.lexicon, work
-        cutter = Cutter(model_files(MODELS["joint"])[TOKENIZER].read_text("utf-8"))
         self._lessons = bundle.cached(
-            work / "lessons.safetensors", lambda: prepare(semcor, gold, cutter)
+            work / "lessons.safetensors", lambda: prepare(semcor, gold, features.pretrained_cutter())
         ).arrays
         self._objective = Objective(self._lessons, self._lexicon)
 

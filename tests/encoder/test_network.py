@@ -10,9 +10,10 @@ from scipy.special import erf, softmax
 
 from polyseme import DataError, OptionError
 from polyseme.encoder.conversion import LINEARS, NORMS, convert, dequantise, quantise
+from polyseme.encoder.graphs import encoder_graph
 from polyseme.encoder.loading import converted
 from polyseme.encoder.models import Model, model_files
-from polyseme.encoder.network import encoder_session
+from polyseme.encoder.sessions import session
 from polyseme.lexicon.bundle import Bundle
 
 WIDTH, HEADS = 64, 4
@@ -85,7 +86,7 @@ def transformer(tensors, pieces):
 
 def run(model, arrays, windows, device="cpu"):
     x = dequantise(arrays, "pieces", windows) + arrays["positions"][: windows.shape[1]]
-    return encoder_session(model, arrays, device).run(None, {"x": x})[0]
+    return session(encoder_graph(model, arrays), arrays, device).run(None, {"x": x})[0]
 
 
 def test_int8_with_low_rank_changes_agrees_with_floats(miniature, tmp_path):
@@ -111,7 +112,7 @@ def test_int8_with_low_rank_changes_agrees_with_floats(miniature, tmp_path):
 def test_the_gpus_graph_gives_the_same_states_on_a_cpu(miniature, tmp_path, monkeypatch):
     model, tensors = miniature
     monkeypatch.setattr(
-        "polyseme.encoder.network.PROVIDERS", {"cpu": "CPUExecutionProvider", "cuda": "CPUExecutionProvider"}
+        "polyseme.encoder.sessions.PROVIDERS", {"cpu": "CPUExecutionProvider", "cuda": "CPUExecutionProvider"}
     )
     windows = np.arange(9)[None]
     states = run(model, convert(model, model_files(model, str(tmp_path)), {}).arrays, windows, "cuda")
@@ -122,10 +123,11 @@ def test_the_gpus_graph_gives_the_same_states_on_a_cpu(miniature, tmp_path, monk
 def test_a_missing_gpu_is_an_error_and_no_silent_cpu_run(miniature, tmp_path):
     model, _ = miniature
     with pytest.raises(OptionError, match="onnxruntime-gpu"):
-        encoder_session(model, convert(model, model_files(model, str(tmp_path)), {}).arrays, "cuda")
+        run(model, convert(model, model_files(model, str(tmp_path)), {}).arrays, np.arange(9)[None], "cuda")
 
 
-def test_a_named_folder_is_checked_even_after_conversion(miniature, tmp_path):
+def test_a_named_folder_is_checked_even_after_conversion(miniature, tmp_path, monkeypatch):
+    monkeypatch.setattr("polyseme.encoder.loading.sentencepiece_model", lambda _: np.zeros(1, np.uint8))
     model, ours = miniature[0], Bundle({}, {}, "abc")
     assert "pieces" in converted(model, ours, tmp_path / "home", str(tmp_path)).arrays
     (tmp_path / "model.safetensors").write_bytes(b"another model")

@@ -3,13 +3,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from polyseme import DataError
+from polyseme.encoder.conversion import sentencepiece_model
 from polyseme.encoder.models import MODELS, TOKENIZER, model_files
-from polyseme.encoder.pieces import MAX_WINDOW, WINDOW, Cutter
+from polyseme.encoder.pieces import MAX_WINDOW, SPACE, UNKNOWN, WINDOW, Cutter
 
 
 @pytest.fixture(scope="module")
 def cutter():
-    return Cutter(model_files(MODELS["joint"])[TOKENIZER].read_text("utf-8"))
+    return Cutter(sentencepiece_model(model_files(MODELS["joint"])[TOKENIZER]))
 
 
 @pytest.mark.parametrize(
@@ -25,6 +27,21 @@ def test_a_word_gets_its_own_pieces(cutter, text, word):
     layout, start = cutter.layout(text), text.index(word)
     _, (first,), (end,) = layout.locate(np.array([start]), np.array([start + len(word)]))
     assert text[layout.starts[first - 1] : layout.ends[end - 2]] == word
+
+
+def test_typed_special_pieces_are_only_text(cutter):
+    assert cutter.layout("<s> a </s> <pad> <mask>").pieces.min() > UNKNOWN
+
+
+def test_a_chinese_comma_adds_no_space(cutter):
+    assert SPACE not in cutter.layout("下雨了，鸟飞走了。狗还在叫。").pieces[1:]
+
+
+@pytest.mark.parametrize("content", ["", "{}", '{"added_tokens": [], "model": {"vocab": [["a", 0]]}}'])
+def test_another_tokenizer_is_refused(tmp_path, content):
+    (tmp_path / TOKENIZER).write_text(content)
+    with pytest.raises(DataError, match="not XLM-R's tokenizer"):
+        sentencepiece_model(tmp_path / TOKENIZER)
 
 
 def test_split_punctuation_reads_as_typed(cutter):

@@ -1,12 +1,15 @@
 """Converts a pretrained encoder to int8, with our low-rank changes merged in."""
 
+import base64
+import json
 from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 
-from polyseme.encoder.models import TOKENIZER, WEIGHTS, Model
-from polyseme.encoder.pieces import MAX_WINDOW
+from polyseme.encoder.models import WEIGHTS, Model
+from polyseme.encoder.pieces import MAX_WINDOW, UNKNOWN, VOCABULARY
+from polyseme.errors import DataError
 from polyseme.lexicon.bundle import Bundle, map_safetensors
 from polyseme.lexicon.columns import Arrays
 
@@ -49,6 +52,27 @@ def linear(name: str, weight: np.ndarray, bias: np.ndarray, spread: np.ndarray |
     return arrays if spread is None else arrays | {f"{name}.damp": (1 / spread).astype(np.float32)}
 
 
+def sentencepiece_model(path: Path) -> np.ndarray:
+    """A `tokenizer.json` for SentencePiece, which loads it in a quarter of the memory and gives offsets."""
+    from sentencepiece.sentencepiece_model_pb2 import ModelProto
+
+    model, kinds = ModelProto(), ModelProto.SentencePiece
+    try:
+        tokenizer = json.loads(path.read_bytes())
+        special = {token["id"]: kinds.CONTROL for token in tokenizer["added_tokens"]} | {
+            UNKNOWN: kinds.UNKNOWN
+        }
+        for number, (piece, score) in enumerate(tokenizer["model"]["vocab"]):
+            model.pieces.add(piece=piece, score=score, type=special.get(number, kinds.NORMAL))
+        if len(model.pieces) != VOCABULARY:
+            raise ValueError(f"it has {len(model.pieces):,} pieces")
+        normaliser = tokenizer["normalizer"]["precompiled_charsmap"]
+        model.normalizer_spec.precompiled_charsmap = base64.b64decode(normaliser)
+    except (ValueError, KeyError, TypeError) as error:
+        raise DataError(f"{path} is not XLM-R's tokenizer. Copy it again from the model's page.") from error
+    return np.frombuffer(model.SerializeToString(), np.uint8)
+
+
 def convert(model: Model, files: Mapping[str, Path], ours: Mapping[str, np.ndarray]) -> Bundle:
     tensors, _ = map_safetensors(files[WEIGHTS])
     embeddings = {name.removeprefix(f"{model.prefix}embeddings."): array for name, array in tensors.items()}
@@ -60,7 +84,6 @@ def convert(model: Model, files: Mapping[str, Path], ours: Mapping[str, np.ndarr
         "positions": positions + embeddings["token_type_embeddings.weight"][0],
         "0.out.weight": embeddings["LayerNorm.weight"],
         "0.out.bias": embeddings["LayerNorm.bias"],
-        "tokenizer": np.fromfile(files[TOKENIZER], np.uint8),
     }
     for layer in range(1, model.taps[-1] + 1):
         floats = float_layer(model, tensors, layer)

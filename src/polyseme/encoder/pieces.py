@@ -4,15 +4,13 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from tokenizers import Tokenizer
+from sentencepiece import SentencePieceProcessor
 
-from polyseme.errors import DataError
-
-START, END, UNKNOWN = 0, 2, 3
+START, END, UNKNOWN, SPACE = 0, 2, 3, 6
 """XLM-R's special pieces. Both encoders use its vocabulary."""
 VOCABULARY = 250_002
 WINDOW = 96
@@ -21,9 +19,12 @@ MAX_WINDOW = 192
 """A longer sentence is cut into even parts."""
 SECTION_BREAK = 3
 """This many line ends, or two blank lines, part texts that would only confuse each other."""
+LONGEST_CACHED = 32
 
-# The tokenizer gives no offsets, so it gets one short run of characters at a time.
-_RUN = re.compile(r"[^\s_。、，\ud800-\udfff]{1,64}[。、，]?|[。、，]")
+Pieces = tuple[tuple[int, int, int], ...]
+"""Each piece, with its start and end."""
+
+_RUN = re.compile(r"[^\s_\ud800-\udfff]{1,1000}")
 _AS_TYPED = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")"}
 
 
@@ -48,13 +49,14 @@ class Layout(NamedTuple):
 
 
 class Cutter:
-    def __init__(self, tokenizer_json: str) -> None:
-        self._tokenizer = Tokenizer.from_str(tokenizer_json).compile()
-        if self._tokenizer.get_vocab_size() != VOCABULARY:
-            raise DataError(
-                "The encoder's tokenizer.json is not XLM-R's. Copy it again from the model's page."
-            )
-        self.cut = lru_cache(maxsize=1 << 16)(self._cut)
+    def __init__(self, tokenizer: np.ndarray) -> None:
+        """`tokenizer` is the bytes of a SentencePiece model."""
+        self._tokenizer = SentencePieceProcessor(model_proto=tokenizer.tobytes())
+        self._cached = lru_cache(maxsize=1 << 16)(self._cut)
+
+    def cut(self, run: str) -> Pieces:
+        """The pieces of characters with no space among them."""
+        return self._cached(run) if len(run) <= LONGEST_CACHED else self._cut(run)
 
     def layout(self, text: str, openings: Sequence[int] = (), apart: bool = False) -> Layout:
         """`openings` are where sentences begin. With `apart`, no window holds two."""
@@ -73,27 +75,14 @@ class Cutter:
             windows += [start + (end - start) * part // parts for part in range(1, parts)]
         return Layout(pieces, starts, ends, np.array([*windows, len(pieces)]))
 
-    def _cut(self, run: str) -> tuple[tuple[int, int, int], ...]:
-        """A run's pieces with their offsets in it."""
+    def _cut(self, run: str) -> Pieces:
         # Capitals break a word into pieces that say little; a short word in capitals is more often an acronym.
         typed = run.lower() if len(run) > 4 and run.isupper() else _AS_TYPED.get(run, run)
-        pieces = list(
-            self._tokenizer.encode(
-                typed, add_special_tokens=False, encode_special_tokens=True, padding=None, truncation=None
-            ).ids
-        )
-        pieces = [max(piece, UNKNOWN) for piece in pieces]  # A typed `<s>` is only text.
-        lengths = [
-            1 if p == UNKNOWN else len(str(self._tokenizer.id_to_token(p)).lstrip("▁")) for p in pieces
-        ]
-        if len(pieces) > 1 and not lengths[0] and unicodedata.category(run[0])[0] == "P":
-            del pieces[0], lengths[0]  # So that `word ,` reads as `word,` does.
-        bounds = list(accumulate(lengths, initial=0))
-        if bounds[-1] != len(run):
-            normal = [len(unicodedata.normalize("NFKC", run[:end])) for end in range(len(run) + 1)]
-            stretched = np.array(bounds) * normal[-1] / max(bounds[-1], 1)
-            bounds = np.interp(stretched, normal, np.arange(len(normal))).round().astype(int).tolist()
-        return tuple(
-            (piece, start, max(end, start + 1))
-            for piece, (start, end) in zip(pieces, pairwise(bounds), strict=True)
-        )
+        encoded = self._tokenizer.encode(typed, return_type="offset_mapping")
+        pieces = list(zip(encoded["ids"], encoded["offsets"], strict=True))
+        if len(pieces) > 1 and pieces[0][0] == SPACE and unicodedata.category(run[0])[0] == "P":
+            del pieces[0]  # So that `word ,` reads as `word,` does.
+        if len(typed) != len(run):
+            return tuple((piece, 0, len(run)) for piece, _ in pieces)
+        # A lone space, and all but the last of the pieces that one character is normalised to, have no width.
+        return tuple((piece, start, max(end, start + 1)) for piece, (start, end) in pieces)

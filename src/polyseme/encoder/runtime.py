@@ -7,20 +7,18 @@ import numpy as np
 from numba import njit
 
 from polyseme.encoder.conversion import dequantise
-from polyseme.encoder.models import Model
-from polyseme.encoder.network import encoder_session
-from polyseme.encoder.pieces import Cutter
+from polyseme.encoder.sessions import session
+from polyseme.lexicon.bundle import Bundle
 
 CALL_PIECES = {"cpu": 160, "cuda": 8192}
 """Short windows share a call up to this size: on a CPU, as much as stays in its cache."""
 
 
 class Encoder:
-    def __init__(self, model: Model, arrays: Mapping[str, np.ndarray], device: str = "cpu") -> None:
+    def __init__(self, graph: Bundle, arrays: Mapping[str, np.ndarray], device: str = "cpu") -> None:
         self._arrays = arrays
-        self._session = encoder_session(model, arrays, device)
+        self._session = session(graph, arrays, device)
         self._call_pieces = CALL_PIECES[device]
-        self.cutter = Cutter(str(arrays["tokenizer"].data, "utf-8"))
 
     def calls(self, windows: Sequence[np.ndarray]) -> Iterator[list[int]]:
         """Groups of windows of one length. With no padding, a window's result is the same in any group."""

@@ -1,14 +1,14 @@
 """From spans of text to vectors in the senses' space."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from polyseme.encoder.models import Model
-from polyseme.encoder.network import head_session
+from polyseme.encoder.loading import Loaded
 from polyseme.encoder.pieces import Layout
 from polyseme.encoder.runtime import Encoder, mean_states
+from polyseme.encoder.sessions import session
 from polyseme.lexicon.columns import gather, group, rows_of
 
 Spans = tuple[Layout, np.ndarray]
@@ -16,19 +16,11 @@ Spans = tuple[Layout, np.ndarray]
 
 
 class WordEncoder:
-    def __init__(
-        self,
-        model: Model,
-        encoder: Mapping[str, np.ndarray],
-        head: Mapping[str, np.ndarray],
-        device: str,
-        threads: int,
-    ) -> None:
-        self._encoder = Encoder(model, encoder, device)
-        self._head = head_session(head, device)
-        self._width = len(head["head.out.bias"])
+    def __init__(self, encoder: Loaded, head: Loaded, device: str, threads: int) -> None:
+        self._encoder = Encoder(*encoder, device)
+        self._head = session(*head, device)
+        self._width = len(head.arrays["head.out.bias"])
         self._threads = threads
-        self.layout, self.cut = self._encoder.cutter.layout, self._encoder.cutter.cut
 
     def __call__(self, texts: Iterable[Spans], wanted: np.ndarray | None = None) -> np.ndarray:
         """For each word, its vector followed by the log-odds that it has a sense, as float16.

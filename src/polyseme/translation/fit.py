@@ -31,7 +31,7 @@ class Fit:
             return Bundle({"starts": starts, "synset": synsets, "share": share[order].astype(np.float32)}, {})
 
         lexicon, self._context = priors.lexicon, context
-        self._embeddings = Embeddings(context.encoder, context.cut)
+        self._embeddings = Embeddings(context.encoder, context.cutter.cut)
         self._meanings = lexicon.derived(f"meanings-{vocabulary.lang}-1", build).arrays
 
     def signals(self, pairs: Pairs) -> Signals:

@@ -12,8 +12,9 @@ from numba import njit
 from polyseme import weights
 from polyseme.batch import Batch
 from polyseme.encoder.conversion import dequantise
-from polyseme.encoder.loading import converted
+from polyseme.encoder.loading import load
 from polyseme.encoder.models import MODELS
+from polyseme.encoder.pieces import Cutter
 from polyseme.encoder.words import Spans, WordEncoder
 from polyseme.lexicon.columns import rows_of
 from polyseme.lexicon.store import Lexicon
@@ -39,12 +40,12 @@ class Context:
         weights.require_match(
             "The sense vectors", weights.wordnet_digest(lexicon), "lexicon", senses.meta["wordnet"]
         )
-        self.checksum = ours.checksum
+        self.checksum, self.senses_checksum = ours.checksum, senses.checksum
         self._lexicon = lexicon
         self._ours, self._senses = ours.arrays, senses.arrays
-        encoder = converted(model, ours, Path(str(settings.home)), settings.encoder).arrays
-        self._encode = WordEncoder(model, encoder, ours.arrays, settings.device, settings.threads)
-        self.encoder, self.cut = encoder, self._encode.cut
+        encoder, head = load(model, ours, Path(str(settings.home)), settings.encoder)
+        self._encode = WordEncoder(encoder, head, settings.device, settings.threads)
+        self.encoder, self.cutter = encoder.arrays, Cutter(encoder.arrays["tokenizer"])
         self._apart = settings.context == "sentence"
         self._added_vector = lru_cache(maxsize=1 << 15)(self._describe)
 
@@ -102,7 +103,7 @@ class Context:
         """Each definition's mean word vector, once plain and once favouring its opening, where the genus stands."""
         texts = [text[:DEFINITION_CHARS] for text in definitions]
         spans = [np.array([m.span() for m in re.finditer(r"\w{1,12}", text)] or [(0, 1)]) for text in texts]
-        outputs = self._encode((self._encode.layout(t), s) for t, s in zip(texts, spans, strict=True))
+        outputs = self._encode((self.cutter.layout(t), s) for t, s in zip(texts, spans, strict=True))
         summaries = []
         for words in np.split(outputs.astype(np.float64), np.cumsum([len(s) for s in spans])[:-1]):
             content = 1 / (1 + np.exp(-words[:, -1])) + 1e-6
@@ -123,7 +124,7 @@ class Context:
         for analysis, (first, end) in zip(batch.analyses, pairwise(batch.document_words), strict=True):
             if end > first:
                 spans = np.array([slot.mention[:2] for slot in batch.slots[first:end]])
-                yield self._encode.layout(analysis.passage.text, analysis.openings, self._apart), spans
+                yield self.cutter.layout(analysis.passage.text, analysis.openings, self._apart), spans
 
 
 def context_signals(batch: Batch, fit: np.ndarray, see_document: bool) -> Signals:

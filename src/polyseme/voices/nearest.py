@@ -8,7 +8,9 @@ from numba import njit
 
 from polyseme.batch import Batch
 from polyseme.encoder.conversion import linear
-from polyseme.encoder.network import product_session
+from polyseme.encoder.loading import GRAPHS
+from polyseme.encoder.sessions import session
+from polyseme.lexicon.bundle import Bundle
 from polyseme.lexicon.store import POS
 from polyseme.text.analysis import LETTERS, Slot
 from polyseme.text.candidates import Guess, Row, extended
@@ -31,12 +33,12 @@ class Nearest:
         words = [
             word for word, slot in enumerate(batch.slots) if batch.wanted[word] and _open(batch, word, slot)
         ]
-        pool, session = self._search
+        pool, search = self._search
         pos = self._priors.lexicon.synset_pos[pool]
         replaced: dict[int, Slot] = {}
         for start in range(0, len(words), BLOCK_WORDS):
             block = words[start : start + BLOCK_WORDS]
-            (scores,) = session.run(None, {"x": vectors[block, :-1].astype(np.float32)})
+            (scores,) = search.run(None, {"x": vectors[block, :-1].astype(np.float32)})
             slots = [batch.slots[word] for word in block]
             wanted_pos = np.array([POS.find(LETTERS.get(slot.mention.pos or "", "?")) for slot in slots])
             for slot, synsets in zip(slots, pool[_best(scores, pos, wanted_pos)].tolist(), strict=True):
@@ -54,11 +56,21 @@ class Nearest:
 
     @cached_property
     def _search(self) -> tuple[np.ndarray, onnxruntime.InferenceSession]:
-        commonness = self._priors.commonness()[: self._priors.lexicon.wordnet_size]
-        pool = np.sort(np.argsort(-commonness, kind="stable")[:POOL])
-        return pool, product_session(
-            linear("table", self._context.sense_vectors(pool), commonness[pool]), "table"
+        priors, context = self._priors, self._context
+
+        def build() -> Bundle:
+            from polyseme.encoder.graphs import linear_graph
+
+            commonness = priors.commonness()[: priors.lexicon.wordnet_size]
+            pool = np.sort(np.argsort(-commonness, kind="stable")[:POOL])
+            table = linear("table", context.sense_vectors(pool), commonness[pool])
+            graph = linear_graph(table, "table")
+            return Bundle({"pool": pool, **table, **graph.arrays}, graph.meta)
+
+        kept = priors.lexicon.derived(
+            f"nearest-{GRAPHS}-{POOL}-{priors.key}-{context.senses_checksum}", build
         )
+        return kept.arrays["pool"], session(kept, kept.arrays)
 
 
 def _open(batch: Batch, word: int, slot: Slot) -> bool:

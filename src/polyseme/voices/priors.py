@@ -31,8 +31,9 @@ class Priors:
             }
             return Bundle({name: np.log1p(total).astype(np.float32) for name, total in totals.items()}, {})
 
-        key = xxhash.xxh3_64_hexdigest(repr((join, sorted(quality.items()))).encode())
-        self._totals = lexicon.derived(f"priors-1-{key}", build).arrays
+        self.key = xxhash.xxh3_64_hexdigest(repr((join, sorted(quality.items()))).encode())
+        """Names the settings, for what is derived from these priors."""
+        self._totals = lexicon.derived(f"priors-1-{self.key}", build).arrays
         self._wiktionary = np.uint64(sum(1 << at for at, s in enumerate(lexicon.sources) if s.name == "wikt"))
 
     def frequent(self, batch: Batch) -> np.ndarray:

@@ -1,24 +1,23 @@
-"""The encoder and our head as ONNX Runtime sessions.
+"""The encoder and our head as ONNX graphs. They are kept on disk, because importing `onnx` takes half a second.
 
 Activations are quantised row by row. The runtime's own dynamic quantisation takes one scale for a whole call,
 which would make a word's result depend on what else is in the batch.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from onnx import TensorProto, helper, numpy_helper
 
 from polyseme.encoder.conversion import linear
 from polyseme.encoder.models import Model
-from polyseme.errors import OptionError
+from polyseme.encoder.sessions import PROVIDERS
+from polyseme.lexicon.bundle import Bundle
 
 CONTRIB = "com.microsoft"
-PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
-SLOW_FUSIONS = ["SkipLayerNormFusion"]
-"""Its kernel takes several times as long as the two that it replaces."""
+PROBE_WIDTH = 64
 
 
 class Network:
@@ -28,7 +27,7 @@ class Network:
         self._arrays = arrays
         self._device = device
         self._nodes: list[Any] = []
-        self._used: dict[str, np.ndarray] = {}
+        self.used: dict[str, np.ndarray] = {}
         self._constants = {
             "last_axis": np.array([-1]),
             "tiny": np.array(1e-12, np.float32),
@@ -38,7 +37,7 @@ class Network:
 
     def op(self, kind: str, *inputs: str, outputs: int = 1, **attributes: Any) -> Any:
         """Add a node. Returns its output's name, or a list of them."""
-        self._used |= {name: self._arrays[name] for name in inputs if name in self._arrays}
+        self.used |= {name: self._arrays[name] for name in inputs if name in self._arrays}
         names = [f"{kind}_{len(self._nodes)}_{number}" for number in range(outputs)]
         self._nodes.append(helper.make_node(kind, inputs, names, **attributes))
         return names if outputs > 1 else names[0]
@@ -62,64 +61,50 @@ class Network:
     def activated(self, x: str, name: str) -> str:
         return self.op("BiasGelu", self.product(x, name), f"{name}.bias", domain=CONTRIB)
 
-    def session(self, output: str, widen: bool = False) -> onnxruntime.InferenceSession:
-        providers = [PROVIDERS[self._device]]
-        if providers[0] not in onnxruntime.get_available_providers():
-            raise _no_gpu()
-        large = {name: array for name, array in self._used.items() if array.ndim > 1}
-        small = {name: array for name, array in (self._used | self._constants).items() if name not in large}
+    def serialised(self, output: str, apart: Collection[str] = ()) -> np.ndarray:
+        """The model's bytes, without the arrays named in `apart`."""
+        tensors = [
+            _placeholder(name, array) if name in apart else numpy_helper.from_array(array, name)
+            for name, array in (self.used | self._constants).items()
+        ]
         graph = helper.make_graph(
             self._nodes,
             "polyseme",
             [helper.make_tensor_value_info("x", TensorProto.FLOAT, None)],
             [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)],
-            [*map(numpy_helper.from_array, small.values(), small), *map(_placeholder, large.items())],
+            tensors,
         )
         opsets = [helper.make_opsetid("", 18), helper.make_opsetid(CONTRIB, 1)]
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 3
-        options.intra_op_num_threads = 1  # Whole windows are spread over threads, which scales better.
-        options.enable_mem_pattern = False  # Each length of window would keep a plan of its own.
-        options.add_session_config_entry("session.x64quantprecision", str(int(widen)))
-        values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in large.values()]
-        options.add_external_initializers(list(large), values)
-        serialised = helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()
-        session = onnxruntime.InferenceSession(
-            serialised, options, providers, disabled_optimizers=SLOW_FUSIONS
-        )
-        if providers[0] not in session.get_providers():
-            raise _no_gpu()
-        return session
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=9)
+        return np.frombuffer(model.SerializeToString(), np.uint8)
 
 
-def _products_overflow() -> bool:
-    """On x86 without VNNI, sums of byte products saturate. The runtime's remedy halves the speed, so ask first."""
-    network = Network(linear("probe", np.ones((16, 64)), np.zeros(16)), "cpu")
-    (sums,) = network.session(network.product("x", "probe")).run(None, {"x": np.ones((4, 64), np.float32)})
-    return not np.allclose(sums, 64, rtol=0.01)
-
-
-def _no_gpu() -> OptionError:
-    return OptionError(
-        "--device cuda needs an NVIDIA GPU and ONNX Runtime's GPU build: `pip uninstall onnxruntime`, then "
-        "`pip install onnxruntime-gpu`. Or use --device cpu."
-    )
-
-
-def _placeholder(named: tuple[str, np.ndarray]) -> TensorProto:
+def _placeholder(name: str, array: np.ndarray) -> TensorProto:
     """A weight that the session is handed as an array, so that it isn't copied through the model's bytes."""
-    name, array = named
     kind = helper.np_dtype_to_tensor_dtype(array.dtype)
     tensor = TensorProto(name=name, dims=array.shape, data_type=kind, data_location=TensorProto.EXTERNAL)
     tensor.external_data.add(key="location", value="memory")
     return tensor
 
 
-def encoder_session(
-    model: Model, arrays: Mapping[str, np.ndarray], device: str
-) -> onnxruntime.InferenceSession:
+def _graph(arrays: Mapping[str, np.ndarray], build: Callable[[Network], str]) -> Bundle:
+    """A model for each device, and a probe of the CPU's products: one that takes the mean of its inputs."""
+    probe = Network(linear("mean", np.full((16, PROBE_WIDTH), 1 / PROBE_WIDTH), np.zeros(16)), "cpu")
+    models = {"probe": probe.serialised(probe.product("x", "mean"))}
+    for device in PROVIDERS:
+        network = Network(arrays, device)
+        output = build(network)
+        matrices = [name for name, array in network.used.items() if array.ndim > 1]
+        models[device] = network.serialised(output, matrices)
+    return Bundle(models, {"matrices": matrices, "probe_width": PROBE_WIDTH})
+
+
+def encoder_graph(model: Model, arrays: Mapping[str, np.ndarray]) -> Bundle:
     """From summed embeddings [windows, pieces, width] to the tapped layers' outputs, side by side."""
-    network = Network(arrays, device)
+    return _graph(arrays, partial(_transformer, model))
+
+
+def _transformer(model: Model, network: Network) -> str:
     op = network.op
 
     def residual(x: str, inner: str, product: str, norm: str) -> str:
@@ -137,19 +122,18 @@ def encoder_session(
         x = residual(x, network.activated(x, f"{layer}.up"), f"{layer}.down", f"{layer}.out")
         if layer in model.taps:
             tapped.append(x)
-    return network.session(op("Concat", *tapped, axis=-1), _products_overflow())
+    return op("Concat", *tapped, axis=-1)
 
 
-def head_session(arrays: Mapping[str, np.ndarray], device: str) -> onnxruntime.InferenceSession:
+def head_graph(arrays: Mapping[str, np.ndarray]) -> Bundle:
     """From words' mean states to their vectors in the senses' space, each followed by the log-odds of a sense."""
-    network = Network(arrays, device)
-    x = network.op("Mul", network.op("Sub", "x", "head.mean"), "head.gain")
-    return network.session(
-        network.linear(network.activated(x, "head.hidden"), "head.out"), _products_overflow()
-    )
+
+    def build(network: Network) -> str:
+        x = network.op("Mul", network.op("Sub", "x", "head.mean"), "head.gain")
+        return network.linear(network.activated(x, "head.hidden"), "head.out")
+
+    return _graph(arrays, build)
 
 
-def product_session(arrays: Mapping[str, np.ndarray], name: str) -> onnxruntime.InferenceSession:
-    """One linear map, on the CPU."""
-    network = Network(arrays, "cpu")
-    return network.session(network.linear("x", name), _products_overflow())
+def linear_graph(arrays: Mapping[str, np.ndarray], name: str) -> Bundle:
+    return _graph(arrays, lambda network: network.linear("x", name))
