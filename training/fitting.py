@@ -23,7 +23,7 @@ class Heard(NamedTuple):
 def fit(sets: Iterable[Heard], names: Sequence[str], ridge: float = 2.0) -> dict[str, float]:
     features, right, sizes, weights = [], [], [], []
     for (batch, correct, _), signals, weight in sets:
-        words = (batch.total(correct) > 0) & batch.ambiguous
+        words = (batch.total(correct) > 0) & batch.contested
         kept = words[batch.word]
         features.append(
             np.column_stack([signals.get(name, 0 * kept)[kept] for name in names]).astype(np.float64)

@@ -87,6 +87,11 @@ class Batch:
     def ambiguous(self) -> np.ndarray:
         return np.diff(self.word_starts) > 1
 
+    @property
+    def contested(self) -> np.ndarray:
+        """The words whose scores matter: wanted, meant, and with a choice to make."""
+        return self.wanted & self.meant & self.ambiguous
+
     def candidates(self, word: int) -> slice:
         return slice(self.word_starts[word], self.word_starts[word + 1])
 

@@ -83,7 +83,7 @@ def _graph(lexicon: Lexicon, settings: Settings) -> Recipe:
 
     settings.parameters({})
     weights = parameters("graph")
-    network = Network(lexicon, weights["network"], settings.context == "document")
+    network = Network(lexicon, weights["network"], settings.context == "document", settings.threads)
     return Recipe(
         Ensemble(priors(lexicon, settings), network, weights), weights=_checksum(weights), guess=True
     )
@@ -96,7 +96,7 @@ def _joint(lexicon: Lexicon, settings: Settings) -> Recipe:
     settings.parameters({})
     context, weights = Context(lexicon, settings), parameters(settings.method)
     require_match(f"The fusion weights of {settings.method}", context.checksum, "model", weights["model"])
-    network = Network(lexicon, weights["network"], settings.context == "document")
+    network = Network(lexicon, weights["network"], settings.context == "document", settings.threads)
     joint = Joint(priors(lexicon, settings), network, weights, context)
     return Recipe(joint, weights=_checksum(weights), guess=True, prepare=joint.prepare)
 

@@ -119,6 +119,12 @@ def test_territories_cover_a_long_text_and_do_not_grow_with_it(lexicon):
     assert max(np.ptp(batch.word_starts[sentences]) for sentences in cut) <= 300 + longest_sentence
 
 
+def test_a_sentence_without_end_is_cut(lexicon):
+    batch = toy_batch(lexicon, [["bank"] * 50, ["fish"] * 60, ["swim"]])
+    (sentences,) = territories(batch, 20_000, see_document=True)
+    assert np.diff(sentences).tolist() == [50, 16, 16, 16, 12, 1]
+
+
 def bank_in(tagger, text):
     return next(word for word in tagger.tag(text).words if word.text == "bank")
 

@@ -54,7 +54,7 @@ def linear(name: str, weight: np.ndarray, bias: np.ndarray, spread: np.ndarray |
 
 def sentencepiece_model(path: Path) -> np.ndarray:
     """A `tokenizer.json` for SentencePiece, which loads it in a quarter of the memory and gives offsets."""
-    from sentencepiece.sentencepiece_model_pb2 import ModelProto
+    from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
     model, kinds = ModelProto(), ModelProto.SentencePiece
     try:

@@ -1,6 +1,7 @@
 """The ensemble with the context voice, which also settles which words have a sense at all."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -37,10 +38,13 @@ class Joint(Ensemble):
         odds = weigh(gate_signals(batch, fit, signals), self.weights[language_group(batch.lang)]["gate"])
         batch.settle(np.where(undecided(batch), odds > 0, batch.presumed))
         pos = self.priors.lexicon.synset_pos[batch.synset]
-        signals["context.pos"] = pos_log_odds(batch.vectors, np.array(self.weights["pos"], np.float32))[
-            batch.word, pos
-        ]
-        return signals | context_signals(batch, fit, self.network.see_document)
+        signals["context.pos"] = pos_log_odds(batch.vectors, self._pos_reader)[batch.word, pos]
+        # In English, where the encoder reads the neighbouring sentences well, `discourse` adds nothing.
+        return signals | context_signals(batch, fit, self.network.see_document and batch.lang != "en")
+
+    @cached_property
+    def _pos_reader(self) -> np.ndarray:
+        return np.array(self.weights["pos"], np.float32)
 
     def second_round(self, batch: Batch, belief: np.ndarray) -> Signals:
         return super().second_round(batch, belief) | self.context.company(batch)

@@ -87,9 +87,7 @@ class Glosses:
 
     def extended(self, lang: str, synsets: np.ndarray) -> csr_array:
         """A row of word counts for each synset."""
-        counts = self._neighbourhoods[synsets] @ self[lang].counts
-        counts.sort_indices()
-        return counts
+        return self._neighbourhoods[synsets] @ self[lang].counts
 
     def word(self, lang: str, lemma: str) -> int:
         """The column that counts a lemma, or the first word of it. -1 if no gloss has it."""

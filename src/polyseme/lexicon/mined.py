@@ -8,7 +8,7 @@ import numpy as np
 from polyseme import weights
 from polyseme.lexicon.bundle import Bundle
 from polyseme.lexicon.columns import Arrays, rows_of, starts_of
-from polyseme.lexicon.store import Lexicon
+from polyseme.lexicon.store import Edge, Lexicon
 
 MOST_TIMES = 31
 
@@ -35,6 +35,24 @@ def pack(edges: MinedEdges, size: int) -> Arrays:
     codes = (edges.targets | edges.kinds << 17 | np.minimum(edges.times, MOST_TIMES) << 19)[order]
     starts = starts_of(np.bincount(edges.sources, minlength=size)).astype(np.uint32)
     return {"starts": starts, "low": codes.astype(np.uint16), "high": (codes >> 16).astype(np.uint8)}
+
+
+def edges_by_kind(lexicon: Lexicon, mined: Bundle | None) -> dict[str, np.ndarray]:
+    """By the name of an `Edge` or a `Mined`, three rows: sources, targets, and how often each edge was found.
+
+    With `mined`, WordNet's definitions link to their words' tagged senses, and only added concepts keep their
+    links to commonest senses.
+    """
+    edges = {}
+    for kind in Edge:
+        sources, targets = lexicon.edges(kind)
+        edges[kind.name] = np.array([sources, targets, np.ones_like(sources)])
+    if mined:
+        found, defining = unpack(mined, lexicon), edges[Edge.DEFINITION.name]
+        edges[Edge.DEFINITION.name] = defining[:, defining[0] >= lexicon.wordnet_size]
+        rows = np.array([found.sources, found.targets, found.times])
+        edges |= {kind.name: rows[:, found.kinds == kind] for kind in Mined}
+    return edges
 
 
 def unpack(shipped: Bundle, lexicon: Lexicon) -> MinedEdges:

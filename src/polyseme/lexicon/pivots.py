@@ -10,6 +10,35 @@ KEPT = 12
 ENGLISH_WEIGHT = 6.0
 """English lists every sense of its words, and does so with few errors."""
 MOST_SENSES = 60
+LEAST_SUPPORT = 2.0
+
+
+class Pivots:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._partners, self._support = pivots(lexicon)
+
+    def best(self, synsets: list[int], most: int) -> list[list[int]]:
+        """The other synsets that these support most: each with its support, and the place of its first supporter."""
+        return _best(self._partners, self._support, np.array(synsets, np.int32), most).tolist()
+
+
+@njit(cache=True, nogil=True)
+def _best(partners: np.ndarray, support: np.ndarray, synsets: np.ndarray, most: int) -> np.ndarray:
+    found = np.empty((len(synsets) * KEPT, 3), np.int64)
+    totals, count = np.zeros(len(found)), 0
+    for place, synset in enumerate(synsets):
+        for column in range(KEPT):
+            partner, at = partners[synset, column], 0
+            if support[synset, column] < LEAST_SUPPORT or partner in synsets:
+                continue
+            while at < count and found[at, 0] != partner:
+                at += 1
+            if at == count:
+                found[at, 0], found[at, 2] = partner, place
+                count += 1
+            totals[at] += support[synset, column]
+            found[at, 1] = round(totals[at])
+    return found[np.argsort(-totals[:count], kind="mergesort")[:most]]
 
 
 def pivots(lexicon: Lexicon) -> tuple[np.ndarray, np.ndarray]:
@@ -28,9 +57,9 @@ def pivots(lexicon: Lexicon) -> tuple[np.ndarray, np.ndarray]:
             lexicon.synset_starts, lexicon.synset_entries, lexicon.entry_word, lexicon.word_starts,
             lexicon.entry_synset, lexicon.synset_pos, weight,
         )  # fmt: skip
-        return Bundle({"partners": partners, "support": support.astype(np.float16)}, {})
+        return Bundle({"partners": partners, "support": support.astype(np.float32)}, {})
 
-    arrays = lexicon.derived("pivots-1", build).arrays
+    arrays = lexicon.derived("pivots-2", build).arrays
     return arrays["partners"], arrays["support"]
 
 

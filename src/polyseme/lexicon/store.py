@@ -164,6 +164,10 @@ class Lexicon:
         """For each language, how many synsets have a word in it, and how many words it has."""
         return {lang: (synsets, words) for lang, (synsets, words) in self.meta["coverage"].items()}
 
+    def is_thin(self, lang: str) -> bool:
+        """Whether the language has words for less than a quarter of WordNet's synsets."""
+        return self.meta["coverage"].get(lang, (0, 0))[0] < self.wordnet_size / 4
+
     def for_words(self, lang: str) -> "Lexicon":
         """The lexicon from which to derive what depends only on one language's words."""
         return self if lang in self.meta.get("added_languages", ()) else self.default

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.lexicon.pivots import pivots
+from polyseme.lexicon.pivots import Pivots
 from polyseme.lexicon.store import POS, Lexicon
 from polyseme.text.inventory import Inventory
 from polyseme.text.mention import Match, Reading
@@ -19,8 +19,8 @@ CANDIDATE = np.dtype(
 _pack = struct.Struct(f"<{CANDIDATE.itemsize // 4}i").pack
 
 
-MOST_PIVOTED = 8
-LEAST_SUPPORT = 2.0
+MOST_PIVOTED = {"thin": 8, "full": 2}
+"""Where a lexicon has most senses already, more guesses cost both time and accuracy."""
 SHORTEST_LOAN = 5
 
 
@@ -88,7 +88,8 @@ class Candidates:
         self, lexicon: Lexicon, lang: str, inventory: Inventory | None = None, guess: bool = False
     ) -> None:
         """With `guess`, the senses that the lexicon lists are joined by likely ones that it doesn't."""
-        self._pivots = pivots(lexicon) if guess else None
+        self._pivots = Pivots(lexicon) if guess else None
+        self._most_pivoted = MOST_PIVOTED["thin" if guess and lexicon.is_thin(lang) else "full"]
         self._lexicon = lexicon
         self._lang = lang
         self._inventory = inventory
@@ -128,21 +129,10 @@ class Candidates:
 
     def _pivoted(self, listed: list[tuple[Row, str]]) -> list[tuple[Row, str]]:
         assert self._pivots
-        synsets = [row.synset for row, _ in listed]
-        found: dict[int, tuple[float, int]] = {}
-        partners, supports = (table[synsets].tolist() for table in self._pivots)
-        for place, pairs in enumerate(map(zip, partners, supports)):
-            for partner, support in pairs:
-                if support < LEAST_SUPPORT:
-                    break
-                total, first = found.get(partner, (0.0, place))
-                found[partner] = total + support, first
-        for synset in synsets:
-            found.pop(synset, None)
-        best = sorted(found.items(), key=lambda item: -item[1][0])[:MOST_PIVOTED]
+        found = self._pivots.best([row.synset for row, _ in listed], self._most_pivoted)
         return [
-            (Row(synset, -1, 0, row.reading, row.match, Guess.PIVOT, round(support)), lemma)
-            for synset, (support, place) in best
+            (Row(synset, -1, 0, row.reading, row.match, Guess.PIVOT, support), lemma)
+            for synset, support, place in found
             for row, lemma in [listed[place]]
         ]
 

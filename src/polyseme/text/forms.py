@@ -60,8 +60,8 @@ class Forms:
         return any(not each.islower() for reading in readings for each in self._spellings(reading))
 
     def _spellings(self, reading: Reading) -> list[str]:
-        lexicon = self._lexicon
-        return [lexicon.lemma(entry) for entry in lexicon.word_entries(reading.word)]
+        lexicon, key = self._lexicon, self._lexicon.word_key(reading.word)
+        return [lexicon.lemma(entry, key) for entry in lexicon.word_entries(reading.word)]
 
     def _analyse(self, written: str) -> Form:
         grammar, morphology = self._grammar, self.morphology

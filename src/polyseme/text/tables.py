@@ -94,9 +94,9 @@ def without_accents(key: str) -> str:
 
 
 def parts_of_speech(lexicon: Lexicon, word: int) -> str:
-    start, end = lexicon.word_starts[word : word + 2].tolist()
-    present = set(lexicon.synset_pos[lexicon.entry_synset[start:end]].tolist())
-    return "".join(POS[pos] for pos in sorted(present))
+    pos, synsets = lexicon.synset_pos.data, lexicon.entry_synset.data
+    present = {pos[synsets[entry]] for entry in lexicon.word_entries(word)}
+    return "".join([POS[number] for number in sorted(present)])
 
 
 def _closed(grammar: Grammar) -> frozenset[str]:

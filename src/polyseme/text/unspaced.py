@@ -77,9 +77,8 @@ class Segmenter:
         key = fold(word, "ja")
         if key in self._grammar.function:
             return _FUNCTION, "stem" if key in self._tables.lemmas and len(key) > 1 else ""
-        form = self._forms.of(word)
         kind = "stem" if key in self._tables.lemmas else "noun" if len(key) > 1 else ""
-        if len(key) <= 2 and _HIRAGANA.fullmatch(key) and form.reason != FUNCTION_WORD:
+        if len(key) <= 2 and _HIRAGANA.fullmatch(key) and self._forms.of(word).reason != FUNCTION_WORD:
             return _SHORT_KANA, kind
         return _CONTENT, kind
 

@@ -41,7 +41,8 @@ def _unit_sums(
     starts: np.ndarray, pieces: np.ndarray, table: np.ndarray, scale: np.ndarray, centre: np.ndarray
 ) -> np.ndarray:
     vectors = np.zeros((len(starts) - 1, len(centre)), np.float32)
-    for word, vector in enumerate(vectors):
+    for word in range(len(vectors)):
+        vector = vectors[word]
         for piece in pieces[starts[word] : starts[word + 1]]:
             for at in range(len(vector)):
                 vector[at] += np.float32(table[piece, at]) * scale[piece] - centre[at]

@@ -9,13 +9,12 @@ import xxhash
 from polyseme.fusion.learned import weigh
 from polyseme.lexicon.bundle import Bundle
 from polyseme.lexicon.columns import gather, group, rows_of, starts_of
-from polyseme.lexicon.pivots import pivots
+from polyseme.lexicon.pivots import LEAST_SUPPORT, pivots
 from polyseme.lexicon.store import POS, Edge, Lexicon
 from polyseme.translation.vocabulary import Vocabulary
 from polyseme.voices.priors import Priors, Signals
 
 MOST_PARTNERS = 4
-LEAST_SUPPORT = 2.0
 MOST_BORROWED = 6
 
 

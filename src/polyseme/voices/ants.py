@@ -29,6 +29,9 @@ LIMITS: dict[str, tuple[float, float]] = {
     "sharpness": (0.1, 3.0), "echo": (0.0, 5.0), "brevity": (0.0, 3.0),
 }  # fmt: skip
 """The values that each parameter may take. Whole limits mean a whole number."""
+LONGEST_SENTENCE = 50
+CLAUSE = 16
+"""Both in words that have senses."""
 
 
 class Caste(NamedTuple):
@@ -87,13 +90,21 @@ def scents(
 def territories(batch: Batch, most_nests: int, see_document: bool) -> Iterator[np.ndarray]:
     """The offsets of each territory's sentences. Their bounded size keeps time and memory linear."""
     for first, end in pairwise(batch.document_starts.tolist()):
-        starts = np.unique(batch.sentence_starts[first : end + 1])
+        starts = _with_clauses(np.unique(batch.sentence_starts[first : end + 1]))
         cuts = np.arange(len(starts))
         if see_document:
             nests = batch.word_starts[starts] - batch.word_starts[starts[0]]
             parts = -(-nests[-1] // most_nests)
             cuts = np.unique(np.searchsorted(nests, np.linspace(0, nests[-1], parts + 1)))
         yield from (starts[low : high + 1] for low, high in pairwise(cuts.tolist()))
+
+
+def _with_clauses(starts: np.ndarray) -> np.ndarray:
+    """Each step from a sentence weighs all its words, so text without full stops is cut into short stretches."""
+    long = np.flatnonzero(np.diff(starts) > LONGEST_SENTENCE)
+    return np.unique(
+        np.concatenate([starts, *(np.arange(starts[at], starts[at + 1], CLAUSE) for at in long)])
+    )
 
 
 class Ants:

@@ -25,6 +25,7 @@ BLOCK_WORDS = 4096
 COMPANY = 4
 """How many words with a sense, on each side, keep a word company."""
 DEFINITION_CHARS = 1000
+NOBODY = -1
 
 
 class Context:
@@ -55,45 +56,46 @@ class Context:
 
     def fit(self, vectors: np.ndarray, word_starts: np.ndarray, synsets: np.ndarray) -> np.ndarray:
         """The product of each word's vector with those of its synsets."""
-        table, scale = self._senses["senses"], self._senses["senses.scale"]
-        scores = np.zeros(len(synsets))
-        for start in range(0, len(vectors), BLOCK_WORDS):  # Numba has no float16.
-            block = vectors[start : start + BLOCK_WORDS].astype(np.float32, copy=False)
-            _products(block, word_starts[start : start + len(block) + 1], synsets, table, scale, scores)
-        added = np.flatnonzero(synsets >= len(table))
-        for at, word in zip(added, np.searchsorted(word_starts, added, "right") - 1, strict=True):
-            scores[at] = (vectors[word, :-1].astype(np.float32) * self._added_vector(int(synsets[at]))).sum()
-        return scores
+        return self._fits(vectors, np.arange(len(vectors))[:, None], word_starts, synsets)[:, 0].astype(
+            np.float64
+        )
 
     def company(self, batch: Batch) -> Signals:
         """How well each sense fits the vectors of the words around it, whatever the encoder made of the word."""
         assert batch.vectors is not None
-        words = np.flatnonzero(batch.meant)
-        sentence = rows_of(batch.sentence_starts)
-        total, best = np.zeros(len(batch.synset)), np.zeros(len(batch.synset))
-        for start in range(0, len(batch), BLOCK_WORDS):
-            block = np.arange(start, min(start + BLOCK_WORDS, len(batch)))
-            starts = batch.word_starts[start : block[-1] + 2]
-            own = slice(starts[0], starts[-1])
-            # Widening float16 is slow, so it is done once for all the words that this block can reach.
-            first, last = np.searchsorted(words, (start, block[-1]))
-            offset = max(first - COMPANY, 0)
-            reached = batch.vectors[words[offset : last + COMPANY + 1]].astype(np.float32)
-            for distance in (*range(-COMPANY, 0), *range(1, COMPANY + 1)) if len(words) else ():
-                place = (
-                    np.searchsorted(words, block, "left" if distance < 0 else "right")
-                    + distance
-                    - (distance > 0)
-                )
-                clipped = np.clip(place, 0, len(words) - 1)
-                other = words[clipped]
-                near = (place >= 0) & (place < len(words)) & (sentence[other] == sentence[block])
-                near &= batch.word_kind[other] != batch.word_kind[block]
-                fit = self.fit(reached[clipped - offset], starts - starts[0], batch.synset[own])
-                fit *= np.repeat(near, np.diff(starts)) * 0.8 ** abs(distance)
-                total[own] += fit
-                best[own] = np.maximum(best[own], fit)
-        return {"company.total": total / 10, "company.best": best / 10}
+        words, sentence = np.flatnonzero(batch.meant), rows_of(batch.sentence_starts)
+        distances = np.array([*range(-COMPANY, 0), *range(1, COMPANY + 1)])
+        places = np.arange(len(words))[:, None] + distances
+        others, own = words[np.clip(places, 0, len(words) - 1)], words[:, None]
+        near = (places >= 0) & (places < len(words)) & (sentence[others] == sentence[own])
+        near &= (batch.word_kind[others] != batch.word_kind[own]) & batch.contested[own]
+        heard = np.full((len(batch), len(distances)), NOBODY)
+        heard[words] = np.where(near, others, NOBODY)
+        fits = self._fits(batch.vectors, heard, batch.word_starts, batch.synset)
+        total, best = np.zeros(len(fits)), np.zeros(len(fits))
+        for fit, weight in zip(fits.T, 0.8 ** np.abs(distances) / 10, strict=True):
+            total += fit * weight
+            best = np.maximum(best, fit * weight)
+        return {"company.total": total, "company.best": best}
+
+    def _fits(
+        self, vectors: np.ndarray, heard: np.ndarray, word_starts: np.ndarray, synsets: np.ndarray
+    ) -> np.ndarray:
+        """For each candidate, its products with the vectors that its word's row of `heard` names."""
+        table, scale = self._senses["senses"], self._senses["senses.scale"]
+        fits = np.zeros((len(synsets), heard.shape[1]), np.float32)
+        for start in range(0, len(heard), BLOCK_WORDS):  # Numba has no float16.
+            block = heard[start : start + BLOCK_WORDS]
+            rows, places = np.unique(block, return_inverse=True)
+            places = np.where(block == NOBODY, NOBODY, places.reshape(block.shape))
+            _products(
+                vectors[rows].astype(np.float32), places, word_starts[start:], synsets, table, scale, fits
+            )
+        added = np.flatnonzero(synsets >= len(table))
+        for at, rows in zip(added, heard[np.searchsorted(word_starts, added, "right") - 1], strict=True):
+            products = vectors[rows, :-1].astype(np.float32) * self._added_vector(int(synsets[at]))
+            fits[at] = products.sum(axis=1) * (rows != NOBODY)
+        return fits
 
     def sense_vectors(self, synsets: np.ndarray) -> np.ndarray:
         """Of WordNet's synsets."""
@@ -127,16 +129,10 @@ class Context:
                 yield self.cutter.layout(analysis.passage.text, analysis.openings, self._apart), spans
 
 
-def context_signals(batch: Batch, fit: np.ndarray, see_document: bool) -> Signals:
+def context_signals(batch: Batch, fit: np.ndarray, discourse: bool) -> Signals:
     shares = batch.softmax(fit)
-    signals = {
-        "context.fit": fit,
-        "context.share": shares,
-        "discourse.elsewhere": np.zeros(len(fit)),
-    }
-    if see_document:
-        signals["discourse.elsewhere"] = one_sense_per_discourse(batch, shares)
-    return signals
+    elsewhere = one_sense_per_discourse(batch, shares) if discourse else np.zeros(len(fit))
+    return {"context.fit": fit, "context.share": shares, "discourse.elsewhere": elsewhere}
 
 
 def one_sense_per_discourse(batch: Batch, shares: np.ndarray) -> np.ndarray:
@@ -153,16 +149,20 @@ def one_sense_per_discourse(batch: Batch, shares: np.ndarray) -> np.ndarray:
 @njit(cache=True, nogil=True, fastmath=True)
 def _products(
     vectors: np.ndarray,
+    heard: np.ndarray,
     word_starts: np.ndarray,
     synsets: np.ndarray,
     table: np.ndarray,
     scale: np.ndarray,
-    scores: np.ndarray,
+    fits: np.ndarray,
 ) -> None:
-    for word, vector in enumerate(vectors):
+    for word in range(len(heard)):
         for candidate in range(word_starts[word], word_starts[word + 1]):
-            if synsets[candidate] < len(table):
-                sense, total = table[synsets[candidate]], np.float32(0)
-                for at in range(len(sense)):
-                    total += vector[at] * np.float32(sense[at])
-                scores[candidate] = total * scale[synsets[candidate]]
+            synset = synsets[candidate]
+            for column in range(heard.shape[1] if synset < len(table) else 0):
+                row = heard[word, column]
+                if row != NOBODY:
+                    total = np.float32(0)
+                    for at in range(table.shape[1]):
+                        total += vectors[row, at] * np.float32(table[synset, at])
+                    fits[candidate, column] = total * scale[synset]

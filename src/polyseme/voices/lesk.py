@@ -55,7 +55,7 @@ class Lesk:
         return _window_overlaps(
             bags, bags.rarity.astype(np.float64) ** self._rarity / ONE, rows, batch.word_starts,
             batch.document_words if self._see_document else batch.sentence_starts,
-            batch.meant * (ONE // senses), batch.word_kind, batch.wanted & batch.ambiguous, window,
+            batch.meant * (ONE // senses), batch.word_kind, batch.contested, window,
         )  # fmt: skip
 
 
@@ -82,7 +82,8 @@ def _window_overlaps(
     scores, tally = np.zeros(len(rows)), np.zeros(len(weights), np.int64)
 
     def hear(word: int, sign: int) -> None:
-        _add(tally, bags, rows[word_starts[word] : word_starts[word + 1]], sign * loudness[word])
+        if loudness[word]:
+            _add(tally, bags, rows[word_starts[word] : word_starts[word + 1]], sign * loudness[word])
 
     for context in range(len(context_starts) - 1):
         first, end = context_starts[context], context_starts[context + 1]
@@ -98,8 +99,10 @@ def _window_overlaps(
                 for other in kin:
                     hear(other, -1)
                 for candidate in range(word_starts[word], word_starts[word + 1]):
+                    total = 0.0
                     for place in range(bags.starts[rows[candidate]], bags.starts[rows[candidate] + 1]):
-                        scores[candidate] += weights[bags.items[place]] * tally[bags.items[place]]
+                        total += weights[bags.items[place]] * tally[bags.items[place]]
+                    scores[candidate] = total
                 for other in kin:
                     hear(other, 1)
     return scores

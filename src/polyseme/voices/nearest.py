@@ -1,4 +1,4 @@
-"""Candidates for a thin lexicon from the encoder: the common senses whose vectors are nearest to a word's."""
+"""More candidates from the encoder: the common senses whose vectors are nearest to a word's."""
 
 from functools import cached_property
 
@@ -21,7 +21,10 @@ from polyseme.voices.priors import Priors
 POOL = 32_768
 """The commonest synsets are searched. A rarer one is seldom meant by a word that no wordnet lists for it."""
 KEPT = 4
+GOOD_FIT = 58
 BLOCK_WORDS = 32
+STRETCH = 128
+"""Divides `POOL`."""
 
 
 class Nearest:
@@ -31,7 +34,7 @@ class Nearest:
     def widened(self, batch: Batch, vectors: np.ndarray) -> Batch:
         """The same words, each with the nearest senses after its own candidates."""
         words = [
-            word for word, slot in enumerate(batch.slots) if batch.wanted[word] and _open(batch, word, slot)
+            word for word in np.flatnonzero(self._wanting(batch, vectors)).tolist() if _open(batch, word)
         ]
         pool, search = self._search
         pos = self._priors.lexicon.synset_pos[pool]
@@ -54,6 +57,13 @@ class Nearest:
             ]
         )
 
+    def _wanting(self, batch: Batch, vectors: np.ndarray) -> np.ndarray:
+        """Where the lexicon isn't thin, a guess hardly ever beats a candidate that fits well."""
+        if self._priors.lexicon.is_thin(batch.lang):
+            return batch.wanted
+        fit = self._context.fit(vectors, batch.word_starts, batch.synset)
+        return batch.wanted & (batch.total(fit >= GOOD_FIT) == 0)
+
     @cached_property
     def _search(self) -> tuple[np.ndarray, onnxruntime.InferenceSession]:
         priors, context = self._priors, self._context
@@ -73,9 +83,9 @@ class Nearest:
         return kept.arrays["pool"], session(kept, kept.arrays)
 
 
-def _open(batch: Batch, word: int, slot: Slot) -> bool:
+def _open(batch: Batch, word: int) -> bool:
     """A pinned sense has no rivals, and a multiword's vector is that of its parts."""
-    targets = batch.analyses[batch.document[word]].passage.targets
+    slot, targets = batch.slots[word], batch.analyses[batch.document[word]].passage.targets
     return not (
         targets[slot.target].synset if targets else slot.split or slot.mention.reason in (FUNCTION_WORD, NAME)
     )
@@ -85,14 +95,19 @@ def _open(batch: Batch, word: int, slot: Slot) -> bool:
 def _best(scores: np.ndarray, pos: np.ndarray, wanted_pos: np.ndarray) -> np.ndarray:
     """The columns of each row's `KEPT` highest scores, among those of its POS if that is given."""
     best = np.zeros((len(scores), KEPT), np.int64)
-    for word, row in enumerate(scores):
-        heights, lowest = np.full(KEPT, -np.inf), -np.inf
-        for column, score in enumerate(row):
-            if score > lowest and (wanted_pos[word] < 0 or pos[column] == wanted_pos[word]):
-                place = KEPT - 1
-                while place and heights[place - 1] < score:
-                    heights[place], best[word, place] = heights[place - 1], best[word, place - 1]
-                    place -= 1
-                heights[place], best[word, place] = score, column
-                lowest = heights[-1]
+    for word in range(len(scores)):
+        row = scores[word]
+        heights, lowest = np.full(KEPT, -np.inf, np.float32), np.float32(-np.inf)
+        for stretch in range(len(row) // STRETCH):
+            own, above = row[stretch * STRETCH :], 0
+            for at in range(STRETCH):  # With no branch this is vectorised, and most stretches end here.
+                above += own[at] > lowest
+            for column in range(stretch * STRETCH, (stretch + 1) * STRETCH if above else 0):
+                if row[column] > lowest and (wanted_pos[word] < 0 or pos[column] == wanted_pos[word]):
+                    place = KEPT - 1
+                    while place and heights[place - 1] < row[column]:
+                        heights[place], best[word, place] = heights[place - 1], best[word, place - 1]
+                        place -= 1
+                    heights[place], best[word, place] = row[column], column
+                    lowest = heights[-1]
     return best

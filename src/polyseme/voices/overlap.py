@@ -32,7 +32,7 @@ def joined_glosses(
 def capped(counts: csr_array, rarity: np.ndarray, cap: int) -> csr_array:
     """Each gloss cut to `cap` words. It keeps those that it repeats most, and among equals the rarest."""
     rows = rows_of(counts.indptr)
-    order = np.lexsort((-rarity[counts.indices], -counts.data, rows))
+    order = np.lexsort((counts.indices, -rarity[counts.indices], -counts.data, rows))
     lengths = starts_of(counts.data[order])
     before = lengths[:-1] - lengths[counts.indptr[rows]]
     kept = np.empty_like(counts.data)
@@ -41,11 +41,31 @@ def capped(counts: csr_array, rarity: np.ndarray, cap: int) -> csr_array:
 
 
 def bags_of(counts: csr_array, rarity: np.ndarray) -> Bags:
-    most = np.zeros(len(rarity), counts.data.dtype)
-    np.maximum.at(most, counts.indices, counts.data)
-    ends = starts_of(counts.data)
-    items = np.repeat(starts_of(most)[counts.indices] - ends[:-1], counts.data) + np.arange(ends[-1])
-    return Bags(ends[counts.indptr], items.astype(np.int32), np.repeat(rarity, most))
+    return Bags(*_number_items(counts.indptr, counts.indices, counts.data, rarity))
+
+
+@njit(cache=True, nogil=True)
+def _number_items(
+    row_starts: np.ndarray, words: np.ndarray, counts: np.ndarray, rarity: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Only the words that these glosses have get items, as many as any one gloss repeats them."""
+    most, first = np.zeros(len(rarity), np.int32), np.empty(len(rarity), np.int32)
+    for place, word in enumerate(words):
+        most[word] = max(most[word], counts[place])
+    item_rarity, total = np.empty(most.sum(), rarity.dtype), 0
+    for word, repeats in enumerate(most):
+        first[word] = total
+        for _ in range(repeats):
+            item_rarity[total] = rarity[word]
+            total += 1
+    starts, items, size = np.zeros(len(row_starts), np.uint32), np.empty(counts.sum(), np.uint32), 0
+    for row in range(len(row_starts) - 1):
+        for place in range(row_starts[row], row_starts[row + 1]):
+            for repeat in range(counts[place]):
+                items[size] = first[words[place]] + repeat
+                size += 1
+        starts[row + 1] = size
+    return starts, items, item_rarity
 
 
 def overlaps(bags: Bags, rows: np.ndarray, rarity: float) -> np.ndarray:

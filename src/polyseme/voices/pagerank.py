@@ -6,20 +6,26 @@ node is divided by its degree. So a word costs a few hundred additions, where it
 """
 
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
 from polyseme.batch import Batch
-from polyseme.lexicon.columns import rows_of
+from polyseme.lexicon.columns import rows_of, starts_of
 from polyseme.lexicon.graph import Graph
 
 SCALE = 1 << 15
 """Profiles and beliefs are fixed-point, so that sums are exact and don't depend on what came before."""
+PARTS = 64
+"""The profiles are worked out in this many parts, which threads share."""
 
 
 class Profiles(NamedTuple):
+    """All unsigned, which spares the kernels a test for a negative index at every step."""
+
     starts: np.ndarray
     nodes: np.ndarray
     weights: np.ndarray
@@ -51,13 +57,14 @@ def push(
         mass = residue[node]
         rank[node] += (1 - damping) * mass
         residue[node] = 0.0
+        flow = damping * mass / max(strength[node], 1e-12)
         for edge in range(starts[node], starts[node + 1]):
             other = targets[edge]
             before = residue[other]
             if before == 0 and rank[other] == 0:
                 touched[seen] = other
                 seen += 1
-            residue[other] += damping * mass * weights[edge] / strength[node]
+            residue[other] += flow * weights[edge]
             if before <= tolerance * (starts[other + 1] - starts[other]) < residue[other]:
                 queue[tail % len(queue)] = other
                 tail += 1
@@ -76,14 +83,16 @@ def _profiles(
     damping: float,
     tolerance: float,
     size: int,
+    sources: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The lengths of these nodes' profiles, and the profiles end to end."""
     count = len(starts) - 1
     rank, residue = np.zeros(count), np.zeros(count)
-    touched, queue = np.empty(count, np.int32), np.empty(count, np.int32)
-    offsets = np.zeros(count + 1, np.int64)
-    nodes, values = np.empty(count * size, np.int32), np.empty(count * size, np.uint16)
+    touched, queue = np.empty(count, np.uint32), np.empty(count, np.uint32)
+    lengths, end = np.zeros(len(sources), np.int64), 0
+    nodes, values = np.empty(len(sources) * size, np.uint32), np.empty(len(sources) * size, np.uint16)
     damped = 1 / np.sqrt(np.maximum(strength, 1.0))
-    for source in range(count):
+    for row, source in enumerate(sources):
         seen = push(
             starts, targets, weights, strength, source, damping, tolerance, rank, residue, touched, queue
         )
@@ -92,33 +101,38 @@ def _profiles(
         rank[reached] = 0.0
         floor = np.partition(heights, seen - size)[seen - size] if seen > size else 0.0
         norm = np.sqrt(np.sum(heights * heights))
-        end = offsets[source]
         for level in range(2):  # Those above the floor go in first, and ties fill what is left.
             for at in range(seen):
-                if (heights[at] == floor if level else heights[at] > floor) and end < offsets[source] + size:
+                if (heights[at] == floor if level else heights[at] > floor) and lengths[row] < size:
                     nodes[end], values[end] = reached[at], np.uint16(heights[at] / norm * SCALE)
+                    lengths[row] += 1
                     end += 1
-        offsets[source + 1] = end
-    return offsets, nodes[: offsets[-1]], values[: offsets[-1]]
+    return lengths, nodes[:end], values[:end]
 
 
-def profiles(graph: Graph, weights: np.ndarray, tuning: Mapping[str, float]) -> Profiles:
+def profiles(graph: Graph, weights: np.ndarray, tuning: Mapping[str, float], threads: int = 1) -> Profiles:
     """Each synset's profile, as a unit vector."""
-    sources = rows_of(graph.starts)
-    strength = np.bincount(sources, weights, len(graph.starts) - 1)
-    return Profiles(
-        *_profiles(*graph, weights, strength, tuning["damping"], tuning["tolerance"], int(tuning["size"]))
-    )
+    count = len(graph.starts) - 1
+    strength = np.bincount(rows_of(graph.starts), weights, count)
+    starts, targets = (column.astype(np.uint32) for column in graph)
+    rules = tuning["damping"], tuning["tolerance"], int(tuning["size"])
+    with ThreadPoolExecutor(threads) as pool:
+        found = pool.map(
+            partial(_profiles, starts, targets, weights, strength, *rules),
+            np.array_split(np.arange(count), PARTS),
+        )
+        lengths, nodes, values = map(np.concatenate, zip(*found, strict=True))
+    return Profiles(starts_of(lengths).astype(np.uint32), nodes, values)
 
 
 def relatedness(
-    profile: Profiles, batch: Batch, belief: np.ndarray, groups: np.ndarray, doubt: float = 0
-) -> np.ndarray:
-    """Each candidate's overlap with the other words of its group, whose senses count as far as believed.
+    profile: Profiles, batch: Batch, belief: np.ndarray, groups: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each candidate's overlap with the other words of its group, and how many those are.
 
-    `groups` holds offsets of words: sentences or documents. Every occurrence of a word is left out of its own
-    context, and a word that stands in a group n times counts as much as the square root of n different ones.
-    `doubt` is a number of unrelated words to count in, so that a short text's chance overlaps weigh less.
+    `groups` holds offsets of words: sentences or documents. Senses count as far as they are believed. Every
+    occurrence of a word is left out of its own context, and a word that stands in a group n times counts as much
+    as the square root of n different ones.
     """
     group = rows_of(groups)
     words = np.flatnonzero(batch.meant)
@@ -132,12 +146,11 @@ def relatedness(
     order = words[np.argsort(run, kind="stable")]
     run_starts = np.concatenate([[0], np.cumsum(repeats)])
     group_runs = np.searchsorted(group[order[run_starts[:-1]]], np.arange(len(groups)))
-    scored = batch.wanted & batch.ambiguous
     overlap = _overlaps(
-        *profile, group_runs, run_starts, order, batch.word_starts, batch.synset, mass, scored
+        *profile, group_runs, run_starts, order, batch.word_starts, batch.synset, mass, batch.contested
     )
     others = np.maximum(np.bincount(group, share, len(groups) - 1)[group] - 1, 1)
-    return overlap / SCALE**3 / (others + doubt)[batch.word]
+    return overlap / SCALE**3, others[batch.word]
 
 
 @njit(cache=True, nogil=True)
@@ -186,9 +199,9 @@ def _overlaps(
             _spread(starts, nodes, weights, words, word_starts, synset, mass, -1, context)
             for word in words[scored[words]]:
                 for candidate in range(word_starts[word], word_starts[word + 1]):
-                    total = 0.0
+                    total = 0  # Profiles are unit vectors, so this is at most the group's mass times SCALE squared.
                     for at in range(starts[synset[candidate]], starts[synset[candidate] + 1]):
-                        total += float(context[nodes[at]]) * weights[at]
+                        total += context[nodes[at]] * weights[at]
                     overlap[candidate] = total
             _spread(starts, nodes, weights, words, word_starts, synset, mass, 1, context)
         _spread(starts, nodes, weights, everyone, word_starts, synset, mass, -1, context)

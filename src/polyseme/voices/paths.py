@@ -12,27 +12,21 @@ from numba import njit
 from polyseme.batch import Batch
 from polyseme.lexicon.bundle import Bundle
 from polyseme.lexicon.graph import Graph, adjacency, undirected
-from polyseme.lexicon.mined import Mined, unpack
+from polyseme.lexicon.mined import Mined, edges_by_kind
 from polyseme.lexicon.store import Edge, Lexicon
 
+FOLLOWED = (Edge.POINTER, Edge.HYPERNYM, Edge.ADDED, Edge.DEFINITION, Mined.TAGGED_DEFINITION)
 MAX_DEPTH = 3
 DEGREE = MAX_DEPTH
 """The column of `count_paths` after those for the lengths."""
 
 
 def path_graphs(lexicon: Lexicon, directed: bool, mined: Bundle | None = None) -> tuple[Graph, Graph]:
-    """Pointers but domains, definition links and added edges: followed forwards, and backwards.
-
-    With `mined`, a WordNet definition links to its words' tagged senses in place of their commonest.
-    """
+    """Pointers but domains, definition links and added edges: followed forwards, and backwards."""
 
     def build() -> Bundle:
-        defining = np.array(lexicon.edges(Edge.DEFINITION))
-        if mined:
-            found = unpack(mined, lexicon)
-            tagged = np.array(found[:2])[:, found.kinds == Mined.TAGGED_DEFINITION]
-            defining = np.hstack([tagged, defining[:, defining[0] >= lexicon.wordnet_size]])
-        sources, targets = np.hstack([lexicon.edges(Edge.POINTER, Edge.HYPERNYM, Edge.ADDED), defining])
+        edges = edges_by_kind(lexicon, mined)
+        sources, targets, _ = np.hstack([edges[kind.name] for kind in FOLLOWED if kind.name in edges])
         if not directed:
             return Bundle(undirected(len(lexicon), sources, targets)[0]._asdict(), {})
         back = adjacency(len(lexicon), targets, sources)[0]
