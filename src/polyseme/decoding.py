@@ -14,7 +14,7 @@ from typing import IO, Any, TypeVar
 import webencodings
 
 from polyseme.errors import InputError, OptionError
-from polyseme.limits import MAX_LINE_CHARS
+from polyseme.limits import MAX_LINE_CHARS, over_limit
 
 Source = str | os.PathLike[str] | IO[bytes]
 BOM = "\ufeff"
@@ -152,9 +152,7 @@ def salvage_lines(
 
 
 def _too_long(name: str, line: int, limit: int) -> InputError:
-    return InputError(
-        f"{name}, line {line}: the line is over the limit of {limit:,} characters. Split it into several."
-    )
+    return over_limit(f"{name}, line {line}", "line", limit, "characters")
 
 
 def _whole_endings(texts: Iterable[str]) -> Iterator[str]:

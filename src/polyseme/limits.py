@@ -3,6 +3,9 @@
 from polyseme.errors import InputError
 
 MAX_DOCUMENT_CHARS = 10_000_000
+MAX_DOCUMENT_LINES = 1_000_000
+MAX_SENTENCE_PARTS = 100_000
+"""Lines of CoNLL-U, or tokens of XML. Far more would take seconds to parse before their characters ran out."""
 MAX_LINE_CHARS = 100_000_000
 """A line of JSON Lines holds a document with its escapes and, when it is our own output, its words."""
 MAX_JSON_DEPTH = 100
@@ -11,7 +14,11 @@ MAX_XML_MARKUP_CHARS = 1_000_000
 """Of one tag or comment. Expat scans an unfinished one again with every piece that it is fed."""
 
 
+def over_limit(
+    where: str, what: str, limit: int, unit: str, remedy: str = "Split it into several."
+) -> InputError:
+    return InputError(f"{where}: the {what} is over the limit of {limit:,} {unit}. {remedy}")
+
+
 def document_too_long(where: str, remedy: str = "Split it into several.") -> InputError:
-    return InputError(
-        f"{where}: the document is over the limit of {MAX_DOCUMENT_CHARS:,} characters. {remedy}"
-    )
+    return over_limit(where, "document", MAX_DOCUMENT_CHARS, "characters", remedy)

@@ -58,3 +58,17 @@ def test_one_passage_for_each_text(content):
 def test_errors_give_the_line(content, message):
     with pytest.raises(InputError, match=message):
         list(raganato.read(io.BytesIO(content.encode())))
+
+
+def test_a_long_text_is_cut_between_sentences(monkeypatch):
+    monkeypatch.setattr(raganato, "PART_CHARS", 10)
+    sentences = "".join(
+        f'<sentence><wf>a</wf><instance id="t{n}">word{n}</instance></sentence>' for n in range(4)
+    )
+    parts = list(raganato.read(io.BytesIO(f'<corpus><text id="d">{sentences}</text></corpus>'.encode())))
+    assert [(part.id, part.text) for part in parts] == [
+        ("d", "a word0\n\na word1"),
+        ("d", "a word2\n\na word3"),
+    ]
+    found = [(target.id, part.text[target.start : target.end]) for part in parts for target in part.targets]
+    assert found == [(f"t{n}", f"word{n}") for n in range(4)]

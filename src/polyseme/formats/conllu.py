@@ -9,7 +9,7 @@ from polyseme.decoding import BOM, Source, name_of, salvage_lines, strictly
 from polyseme.document import Passage, Token
 from polyseme.errors import InputError
 from polyseme.formats.entry import Entry
-from polyseme.limits import MAX_DOCUMENT_CHARS, document_too_long
+from polyseme.limits import MAX_DOCUMENT_CHARS, MAX_SENTENCE_PARTS, document_too_long, over_limit
 
 UNMARKED_SENTENCES = 50
 """How many sentences make a document where no `# newdoc` or `# newpar` says."""
@@ -20,6 +20,7 @@ _COMMENT = re.compile(r"#\s*(newdoc|newpar|sent_id)\b(?:\s+id)?\s*(?:=(.*))?")
 _RANGE = re.compile(r"\d{1,9}-(\d{1,9})")
 _EMPTY_NODE = re.compile(r"\d+\.\d+")
 _CONTENT = ("NOUN", "VERB", "ADJ", "ADV", "PROPN")
+_REMEDY = "End each sentence with one blank line."
 
 
 class Original(NamedTuple):
@@ -113,8 +114,11 @@ def _sentences(source: Source, encoding: str | None, name: str) -> Iterator[_Sen
             sentence.size += len(line)
             if sentence.size > MAX_DOCUMENT_CHARS and not spoiled:
                 spoiled = True
-                yield document_too_long(
-                    f"{name}, line {sentence.line}", "End each sentence with a blank line."
+                yield document_too_long(f"{name}, line {sentence.line}", _REMEDY)
+            elif len(sentence.lines) > MAX_SENTENCE_PARTS and not spoiled:
+                spoiled = True
+                yield over_limit(
+                    f"{name}, line {sentence.line}", "sentence", MAX_SENTENCE_PARTS, "lines", _REMEDY
                 )
     if not spoiled and "".join(sentence.lines).lstrip(BOM).strip():
         yield sentence

@@ -7,9 +7,10 @@ from polyseme.decoding import Source, name_of, salvage_lines, strictly
 from polyseme.document import Passage
 from polyseme.errors import InputError, OptionError
 from polyseme.formats.entry import Entry
-from polyseme.limits import MAX_DOCUMENT_CHARS, document_too_long
+from polyseme.limits import MAX_DOCUMENT_CHARS, MAX_DOCUMENT_LINES, document_too_long, over_limit
 
 SPLITS = ("line", "paragraph", "file")
+_REMEDY = "Add blank lines, or use --split line."
 
 
 def entries(
@@ -61,4 +62,7 @@ def _runs(
                 not paragraphs or size - len(line) + len(line.rstrip("\r\n")) > MAX_DOCUMENT_CHARS
             ):
                 spoiled = True
-                yield document_too_long(f"{name}, line {first}", "Add blank lines, or use --split line.")
+                yield document_too_long(f"{name}, line {first}", _REMEDY)
+            elif len(run) > MAX_DOCUMENT_LINES:
+                spoiled = True
+                yield over_limit(f"{name}, line {first}", "document", MAX_DOCUMENT_LINES, "lines", _REMEDY)

@@ -5,8 +5,11 @@ from collections.abc import Iterator
 from polyseme.decoding import Source, name_of
 from polyseme.document import Passage, Target, Token
 from polyseme.formats.entry import Entry
-from polyseme.limits import MAX_DOCUMENT_CHARS, document_too_long
+from polyseme.limits import MAX_DOCUMENT_CHARS, MAX_SENTENCE_PARTS, document_too_long, over_limit
 from polyseme.markup import XmlReader, xml_texts
+
+PART_CHARS = 2_000_000
+"""A `<text>` is cut between sentences once it has this many, since some corpora are all one."""
 
 # The English sets use the 2012 universal tagset, which names three tags differently.
 _UPOS = {".": "PUNCT", "CONJ": "CCONJ", "PRT": "PART"}
@@ -14,7 +17,7 @@ _PARENT = {"corpus": None, "text": "corpus", "sentence": "text", "wf": "sentence
 
 
 def read(source: Source, encoding: str | None = None) -> Iterator[Passage]:
-    """One passage for each `<text>`, with every token in `sentences` and the instances as `targets`."""
+    """One passage for each `<text>` or part of one, with every token in `sentences` and the instances as `targets`."""
     return (entry.passage for entry in entries(source, encoding))
 
 
@@ -53,6 +56,9 @@ class _Corpus(XmlReader):
     def _begin_text(self, attributes: dict[str, str]) -> None:
         self._id = attributes.get("id")
         self._text_lang = attributes.get("lang") or self._lang
+        self._begin_part()
+
+    def _begin_part(self) -> None:
         self._line = self._parser.CurrentLineNumber
         self._pieces: list[str] = []
         self._size = self._form_size = 0
@@ -71,6 +77,9 @@ class _Corpus(XmlReader):
         if parent == "sentence":
             self._word, self._form, self._form_size = attributes, [], 0
         elif tag == "sentence":
+            if self._size >= PART_CHARS:
+                self._end_part()
+                self._begin_part()
             # One that names its own source doesn't follow from the last, so it begins a section.
             self._break = "\n\n\n" if "source" in attributes else "\n\n"
         elif tag == "text":
@@ -83,7 +92,7 @@ class _Corpus(XmlReader):
             self._form.append(text)
             self._form_size += len(text)
             if self._size + self._form_size > MAX_DOCUMENT_CHARS:
-                raise document_too_long(self._where(), "Split it into several <text> elements.")
+                raise document_too_long(self._where(), "Split its sentence into several.")
         elif self._open and self._open[-1] == "sentence" and not text.isspace():
             raise self._error(
                 f"{text.strip()[:40]!r} is outside any <wf> or <instance>. Put each token in one."
@@ -100,9 +109,12 @@ class _Corpus(XmlReader):
             self._sentences.append(tuple(self._tokens))
             self._tokens.clear()
         elif tag == "text":
-            text = "".join(self._pieces)
-            passage = Passage(text, self._id, self._text_lang, tuple(self._targets), tuple(self._sentences))
-            self._done.append(Entry(passage, self._line))
+            self._end_part()
+
+    def _end_part(self) -> None:
+        text = "".join(self._pieces)
+        passage = Passage(text, self._id, self._text_lang, tuple(self._targets), tuple(self._sentences))
+        self._done.append(Entry(passage, self._line))
 
     def _add_token(self, attributes: dict[str, str], is_instance: bool) -> None:
         lemma = attributes.get("lemma", "").strip() or None
@@ -118,6 +130,8 @@ class _Corpus(XmlReader):
         self._pieces.append(gap + form)
         token = Token(start, self._size, lemma, _UPOS.get(pos, pos) or None)
         self._tokens.append(token)
+        if len(self._tokens) > MAX_SENTENCE_PARTS:
+            raise over_limit(self._where(), "sentence", MAX_SENTENCE_PARTS, "tokens")
         if is_instance:
             instance = attributes.get("id", "").strip()
             if not instance:

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from functools import lru_cache, partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Annotated, Any
 
@@ -127,8 +128,12 @@ class InputOptions:
         named = self.input_format and one_of("value of --input-format", self.input_format, registry.READERS)
         split = self.split and one_of("value of --split", self.split, SPLITS)
         format = named or registry.format_of(self.name, registry.READERS)
-        entries = registry.read(self._source(), format, self.encoding, split, self.name)
-        return in_language(entries, lang, self.name) if lang and format == "xml" else entries
+        source = self._source()
+        entries = registry.read(source, format, self.encoding, split, self.name)
+        entries = in_language(entries, lang, self.name) if lang and format == "xml" else entries
+        # A wrong file is refused before the tagger is loaded. A pipe or a terminal might keep that waiting.
+        at_hand = source.is_file() if isinstance(source, Path) else source.seekable()
+        return chain(list(islice(entries, int(at_hand))), entries)
 
     def results(self, tagger: "Tagger", entries: Iterable[Entry]) -> Iterator[tuple[Entry, Document]]:
         return tag_entries(tagger.tag_many, entries, self.name)
