@@ -1,5 +1,6 @@
 """The `polyseme` command. Commands import what is heavy inside their functions, to keep `--help` quick."""
 
+import gc
 import io
 import os
 import signal
@@ -9,6 +10,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from polyseme.apps.commands import batch, compare, download, evaluate, explain, lexicon, serve, tag, translate
+from polyseme.apps.process import collect_seldom
 from polyseme.errors import OptionError, PolysemeError
 from polyseme.version import __version__
 
@@ -40,12 +42,15 @@ def _show_version(wanted: bool) -> None:
 
 @app.callback()
 def _root(
+    context: typer.Context,
     version: Annotated[
         bool,
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit."),
     ] = False,
 ) -> None:
     """Multilingual word sense disambiguation: text in, a WordNet sense for each word out."""
+    if context.invoked_subcommand != "serve":  # There a cycle may hold a whole request.
+        collect_seldom()
 
 
 def main() -> None:
@@ -58,6 +63,7 @@ def main() -> None:
         try:
             app(prog_name="polyseme")
         finally:
+            gc.freeze()  # Or Python would search every object for cycles once more as it exits.
             if sys.stdout:
                 sys.stdout.flush()
     except KeyboardInterrupt:

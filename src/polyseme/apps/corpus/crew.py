@@ -12,6 +12,7 @@ from queue import LifoQueue
 from typing import Any, Protocol
 
 from polyseme.apps.corpus.job import Bench, Tagged, Task, Worker
+from polyseme.apps.process import collect_seldom
 from polyseme.errors import DataError
 
 ATTEMPTS = 3
@@ -145,6 +146,7 @@ class _Child:
 
 def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which ends this process.
+    collect_seldom()
     bench = Bench()
     with suppress(EOFError, ConnectionError):  # The parent is gone.
         while True:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -52,11 +52,12 @@ class Tagged(NamedTuple):
 
 
 class Worker:
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, threads: int = 1) -> None:
         self.job = job
-        self._tagger: Tagger = job.tagger.tagger(job.output.candidates)
+        self._tagger: Tagger = replace(job.tagger, threads=threads).tagger(job.output.candidates)
+        self.method = self._tagger.method
         self._style = job.output.style(self._tagger)
-        # Each worker has one core, and NumPy's BLAS would start a thread for every core of the machine.
+        # NumPy's BLAS would start a thread for every core of the machine, in every worker.
         threadpool_limits(1)
 
     def describe(self) -> Description:

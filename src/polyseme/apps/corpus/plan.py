@@ -12,6 +12,8 @@ from polyseme.pipeline import BATCH_CHARS, BATCH_DOCUMENTS
 
 _REDO = "Give --redo to replace what was made before, or give another OUTPUT_DIR."
 _MOVE = "Move that away, or give another OUTPUT_DIR."
+_CHUNK_CHARS = {"joint": 20_000, "joint-large": 4_000, "ants": 4_000}
+"""Under a second of each slow method's work, so that the workers end together."""
 
 
 class Plan(NamedTuple):
@@ -29,6 +31,7 @@ def plan(
     inputs: list[Input],
     ledger: Ledger,
     settings: Description,
+    method: str,
     redo: bool,
     note: Callable[[str], None],
 ) -> Plan:
@@ -37,9 +40,10 @@ def plan(
     earlier, begun = ledger.manifest(), ledger.begun()
     records = list(ledger.finished())
     made = [done for done in records if output.exists(done.output)]
-    # A chunk is one of the tagger's own batches. A run that resumes keeps the sizes that it began with.
+    # A run that resumes keeps the sizes that it began with.
     same = earlier and earlier.settings == settings
-    manifest = earlier if earlier and same else Manifest(settings, BATCH_CHARS, BATCH_DOCUMENTS)
+    chars = _CHUNK_CHARS.get(method, BATCH_CHARS)
+    manifest = earlier if earlier and same else Manifest(settings, chars, BATCH_DOCUMENTS)
     if earlier and not same and (made or begun) and not redo:
         raise OptionError(
             f"{output} was made with other settings: {differences(earlier.settings, settings)}. {_REDO}"

@@ -19,6 +19,8 @@ from polyseme.progress import progress
 
 _SHOWN_FAULTS = 20
 _TASK_CHUNKS = 100
+_FEW_TASKS = 4
+"""This process's threads are done with so many about as soon as other processes could have started."""
 
 
 class Summary(NamedTuple):
@@ -51,16 +53,17 @@ def tag_corpus(
     source, ledger = Folder(input_url), Ledger(Folder(output_url))
     inputs = _inputs(source, ledger.folder, job, note)
     # This gets and builds the data, so that the workers find it ready.
-    worker = Worker(job)
+    worker = Worker(job, workers)
     with ledger.held():
-        manifest, pending, earlier = plan(source, inputs, ledger, worker.describe(), redo, note)
+        manifest, pending, earlier = plan(
+            source, inputs, ledger, worker.describe(), worker.method, redo, note
+        )
         run = _Run(source, ledger, job, manifest)
         if pending:
             with progress("Tagging", sum(input.size for input in pending)) as run.advance:
                 tasks = run.tasks(pending)
-                first = list(islice(tasks, 2))
-                # A single task is done before another process could have started.
-                hired = _crew(worker, workers if len(first) > 1 else 1, scheduler, note)
+                first = list(islice(tasks, _FEW_TASKS + 1)) if workers > 1 else []
+                hired = _crew(worker, workers if len(first) > _FEW_TASKS else 1, scheduler, note)
                 del worker  # Its memory is better spent on the workers' taggers.
                 with hired as crew:
                     run.tag(chain(first, tasks), crew)
