@@ -33,6 +33,8 @@ def end_of_inflection(text: str, start: int, after_stem: bool) -> int:
 def without_endings(form: str) -> Iterator[tuple[str, bool]]:
     """Each stem that `form` may have, longest first, and whether it is a noun used as a verb."""
     for cut in range(len(form) - 1, max(len(form) - _LONGEST_ENDING, 0), -1):
+        if not "ぁ" <= form[cut] <= "ん":  # Endings are all in hiragana.
+            return
         if _AFTER_NOUN.fullmatch(form, cut):
             yield form[:cut], True
         if _AFTER_STEM.fullmatch(form, cut):
