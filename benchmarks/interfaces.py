@@ -84,12 +84,12 @@ def serving(method: str | None, *options: str) -> Iterator[Service]:
             process.terminate()
 
 
-def time_service(service: Service, texts: Sequence[str], clients: int = CLIENTS) -> Load:
+def time_service(service: Service, texts: Sequence[str], clients: int = CLIENTS, lang: str = "en") -> Load:
     """Each client keeps one connection, and sends its next sentence when the last is answered."""
     import psutil
 
     address = urlsplit(service.url)
-    jobs = iter(enumerate(json.dumps([{"text": text, "lang": "en"}]).encode() for text in texts))
+    jobs = iter(enumerate(json.dumps([{"text": text, "lang": lang}]).encode() for text in texts))
     answers: list[Any] = [None] * len(texts)
 
     # Bare streams, because an HTTP library would take much of the CPU that the server shares with its clients.

@@ -5,7 +5,9 @@ python -m benchmarks.methods GOLD [--methods ...] [--skip raw xl-wsd] [--plot do
 
 import argparse
 import json
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -22,11 +24,16 @@ LANGUAGES = ("de", "es", "fr", "it")
 PEERS = {"pywsd simple_lesk": (57.8, 0.016), "UKB degree": (54.4, 0.41), "UKB ppr_w2w": (66.5, 0.004)}
 
 
-def nltk_lesk(test: GoldSet) -> dict[str, float]:
+def loaded_lesk() -> Callable[..., Any]:
     import nltk
     from nltk.wsd import lesk
 
     nltk.data.path.append(str(data_home()))
+    lesk(["bank"], "bank")
+    return lesk
+
+
+def nltk_lesk(test: GoldSet) -> dict[str, float]:
     asked = [
         (target, [passage.text[token.start : token.end] for token in sentence])
         for passage in test.passages
@@ -34,8 +41,7 @@ def nltk_lesk(test: GoldSet) -> dict[str, float]:
         for target in passage.targets or ()
         if sentence[0].start <= target.start < sentence[-1].end
     ]
-    lesk(["bank"], "bank")
-    found = {}
+    lesk, found = loaded_lesk(), {}
     answering = ((target.id, lesk(words, target.lemma, LETTERS[target.pos])) for target, words in asked)
     seconds = clocks.timed(lambda: found.update(answering)).cpu_seconds
     answers = {name: [f"{s.offset():08}-{s.pos().replace('s', 'a')}"] for name, s in found.items() if s}

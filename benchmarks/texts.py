@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import cycle, islice
 
 from polyseme.home import data_home
+from polyseme.lexicon.default import open_lexicon
 from polyseme.lexicon.sources import corpora
 
 EUROPARL = {
@@ -39,6 +40,16 @@ def lines_of(words: int, lang: str = "en") -> list[str]:
         taken = next(source).split()[:words]
         lines.append(" ".join(taken))
         words -= len(taken)
+    return lines
+
+
+def japanese(characters: int) -> list[str]:
+    """Text without spaces, and far more of it than the Declaration: the Japanese wordnet's definitions."""
+    definitions = (text for _, text in open_lexicon().native_definitions("ja"))
+    lines = []
+    while characters > 0:
+        lines.append("".join(f"{text}。" for text in islice(definitions, 3))[:characters])
+        characters -= len(lines[-1]) or characters
     return lines
 
 
