@@ -123,7 +123,7 @@ def test_mismatched_weights_are_refused(lexicon, tmp_path, monkeypatch, name, ke
         Tagger("en", "joint")
 
 
-def test_no_pytorch_and_no_network_at_run_time(joint):
+def test_no_pytorch_no_network_and_no_graph_building_at_run_time(joint):
     script = "import sys, polyseme; polyseme.Tagger('en').tag('A bat flew.'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert "onnxruntime" in modules and not {"torch", "huggingface_hub", "requests"} & set(modules)
+    assert "onnxruntime" in modules and not {"torch", "onnx", "huggingface_hub", "requests"} & set(modules)

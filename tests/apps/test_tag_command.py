@@ -25,6 +25,13 @@ def tag(*arguments, input=None):
     return result.stdout
 
 
+def test_a_wrong_file_is_refused_before_the_tagger_loads(tmp_path, monkeypatch):
+    monkeypatch.setattr("polyseme.tagger.Tagger", None)
+    (path := tmp_path / "a.jsonl").write_text("[" * 1000)
+    with pytest.raises(InputError, match="line 1"):
+        tag("--input", path)
+
+
 def test_the_default_is_a_table():
     heading, _, the, dog = tag("The dog").splitlines()
     assert heading == "# 1 (en)"

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,6 +7,7 @@ from toys import toy_lexicon
 
 from polyseme.lexicon.bundle import Bundle
 from polyseme.lexicon.mined import MOST_TIMES, MinedEdges, pack, unpack
+from polyseme.lexicon.pivots import LEAST_SUPPORT, Pivots, pivots
 from polyseme.text.candidates import Candidates, Guess
 from polyseme.text.mention import Reading
 from polyseme.weights import wordnet_digest
@@ -28,6 +31,21 @@ def test_senses_that_other_languages_join_are_guessed():
         (1, Guess.PIVOT, 8),
     ]
     assert len(Candidates(lexicon, "de").listed(readings).rows) == 1
+
+
+@given(st.lists(st.integers(0, 5), max_size=4), st.integers(1, 4))
+def test_the_best_pivots_have_the_most_support_in_all(synsets, most):
+    lexicon = toy_lexicon(6, WORDS | {("en", "set"): [1, 2, 3, 4], ("en", "lot"): [2, 4, 5]})
+    totals, firsts = Counter(), {}
+    for place, (partners, supports) in enumerate(
+        zip(*(table[synsets] for table in pivots(lexicon)), strict=True)
+    ):
+        for partner, support in zip(partners.tolist(), supports.tolist(), strict=True):
+            if support >= LEAST_SUPPORT and partner not in synsets:
+                totals[partner] += support
+                firsts.setdefault(partner, place)
+    expected = [[partner, round(total), firsts[partner]] for partner, total in totals.most_common(most)]
+    assert Pivots(lexicon).best(synsets, most) == expected
 
 
 def test_a_loanword_borrows_the_english_senses():

@@ -24,7 +24,8 @@ def joined_glosses(
     glosses: Glosses, languages: Sequence[str], synsets: np.ndarray, cap: int | None = None
 ) -> Bags:
     """Early fusion (5.1). A word matches only in its own language: French `pain` is not English `pain`."""
-    counts = hstack([glosses.extended(lang, synsets) for lang in languages], format="csr")
+    parts = [glosses.extended(lang, synsets) for lang in languages]
+    counts = hstack(parts, format="csr") if len(parts) > 1 else parts[0]
     rarity = np.concatenate([glosses[lang].rarity for lang in languages])
     return bags_of(counts if cap is None else capped(counts, rarity, cap), rarity)
 
