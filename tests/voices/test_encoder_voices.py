@@ -51,7 +51,8 @@ def test_the_nearest_are_the_highest_of_the_wanted_pos():
 
 def test_a_full_lexicon_gets_few_guesses(tagger_for):
     context, batch = heard(
-        tagger_for("es", "joint"), "El gato negro cazó un ratón en el viejo granero del pueblo."
+        tagger_for("es", "joint"),
+        "El gobierno aprobó ayer una ley sobre el agua, y los niños de la ciudad volvieron a la escuela.",
     )
     fit = context.fit(batch.vectors, batch.word_starts, batch.synset)
     settled = batch.total((fit >= GOOD_FIT) & (batch.guess != Guess.NEAREST)) > 0
