@@ -1,6 +1,7 @@
 """Keeping one input's tagged chunks as they arrive, in any order, and joining them into its output."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import IO, Any
 
 import xxhash
@@ -26,7 +27,15 @@ class Assembly:
         """How many chunks there are, once the input has been read to its end."""
 
     def saved(self, number: int) -> Tagged | None:
+        """What an earlier run made of that chunk."""
+        if self.length == 1 or str(number) not in self._earlier:
+            return None
         return self._ledger.part(self._key, number)
+
+    @cached_property
+    def _earlier(self) -> set[str]:
+        """One listing, since on a server each look for a part is a request."""
+        return self._ledger.part_names(self._key)
 
     def add(self, number: int, tagged: Tagged, new: bool) -> Done | None:
         """The chunk that completes the output also writes it."""
@@ -65,12 +74,13 @@ class Assembly:
             done = Done(*facts, measured.digest.hexdigest(), self._documents, self._words, self._faults)
             # The record comes first, so that no kill leaves an output that would be taken for the user's.
             ledger.save_done(done)
-        ledger.drop_parts(self._key)
+        if not self._only:
+            ledger.drop_parts(self._key)
         return done
 
     def _parts(self) -> Iterator[Tagged]:
         for number in range(self._arrived):
-            if not (part := self._only or self.saved(number)):
+            if not (part := self._only or self._ledger.part(self._key, number)):
                 raise DataError(
                     f"A saved part of {self._input} was lost. Run the same command to make it again."
                 )

@@ -3,16 +3,23 @@
 import os
 import posixpath
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from glob import has_magic
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import xxhash
-from fsspec.core import url_to_fs
+from fsspec.core import split_protocol, url_to_fs
 from fsspec.implementations.local import LocalFileSystem
 
 from polyseme.errors import DataError, OptionError
+
+_S3 = ("s3", "s3a")
+
+
+class _Refusal(DataError, OSError):
+    """A server answered, and said no. As an `OSError`, it costs one input and not the run."""
 
 
 class Folder:
@@ -20,12 +27,19 @@ class Folder:
 
     def __init__(self, url: str) -> None:
         self._url = url
+        self._s3 = split_protocol(url)[0] in _S3
         try:
-            self.fs, root = url_to_fs(url)
+            fs, root = url_to_fs(url)
         except (ImportError, ValueError) as error:
+            if isinstance(error, ImportError) and self._s3:
+                raise OptionError(f'{url} needs s3fs. Run: pip install "s3fs>=2025.1"') from error
             raise OptionError(f"Can't open {url}: {error}") from error
-        self.local = isinstance(self.fs, LocalFileSystem)
+        self._kind = type(fs)
+        self.local = isinstance(fs, LocalFileSystem)
+        self.fs: Any = fs if self.local else _RemoteSystem(fs, self._explaining)
         self.root: str = Path(root).resolve().as_posix() if self.local else root
+        if self._s3:
+            self._find_bucket()
 
     def __str__(self) -> str:
         return self._url
@@ -38,7 +52,7 @@ class Folder:
 
     def holds(self, other: "Folder", name: str = "") -> bool:
         """Whether `other`, or a name in it, is this folder or lies inside it, by whatever links."""
-        if type(self.fs) is not type(other.fs):
+        if self._kind is not other._kind:
             return False
         path = Path(other.path(name))
         return (Path(os.path.realpath(path)) if self.local else path).is_relative_to(self.root)
@@ -54,7 +68,7 @@ class Folder:
         )
 
     def open(self, name: str) -> IO[bytes]:
-        return self.fs.open(self.path(name), "rb")
+        return self._open(name, "rb")
 
     def read(self, name: str) -> bytes:
         return self.fs.cat_file(self.path(name))
@@ -66,26 +80,54 @@ class Folder:
                 digest.update(block)
         return digest.hexdigest()
 
+    def make_folder(self, name: str) -> None:
+        # S3 has no folders, and s3fs would make a bucket of a misspelt name.
+        if not self._s3:
+            self.fs.makedirs(self.path(name), exist_ok=True)
+
     def remove(self, name: str) -> None:
         with suppress(FileNotFoundError):
             self.fs.rm_file(self.path(name))
 
     def remove_folder(self, name: str) -> None:
+        path = self.path(name)
         with suppress(FileNotFoundError):
-            self.fs.rm(self.path(name), recursive=True)
+            if self.local or not has_magic(path):
+                self.fs.rm(path, recursive=True)
+            else:  # `rm` would take out[1] for a pattern, and empty the folder out1.
+                for file in self.fs.find(path):
+                    self.fs.rm_file(file)
+
+    def writing(self, name: str, scratch_folder: str) -> AbstractContextManager[IO[bytes]]:
+        """The file takes its name only if the block succeeds, and only once it is on the disk."""
+        return self._uploading(name) if self._s3 else self._renaming(name, scratch_folder)
 
     @contextmanager
-    def writing(self, name: str, scratch_folder: str) -> Iterator[IO[bytes]]:
-        """The file takes its name only if the block succeeds, and only once it is on the disk."""
+    def _uploading(self, name: str) -> Iterator[IO[bytes]]:
+        """S3 shows an object only when its upload ends. To rename one would be to copy it."""
+        file = self._open(name, "wb")
+        try:
+            yield file
+            file.close()
+        except BaseException as error:
+            file.abandon()
+            if isinstance(error, FileNotFoundError):
+                raise DataError(
+                    f"Can't write {self.shown(name)}: {error}. Mend that; the same command resumes."
+                ) from error
+            raise
+
+    @contextmanager
+    def _renaming(self, name: str, scratch_folder: str) -> Iterator[IO[bytes]]:
         scratch = f"{scratch_folder}/{secrets.token_hex(8)}"
         try:
-            self.fs.makedirs(self.path(scratch_folder), exist_ok=True)
-            with self.fs.open(self.path(scratch), "wb") as file:
+            self.make_folder(scratch_folder)
+            with self._open(scratch, "wb") as file:
                 yield file
                 if self.local:
                     file.flush()
                     os.fsync(file.fileno())
-            self.fs.makedirs(self.path(posixpath.dirname(name)), exist_ok=True)
+            self.make_folder(posixpath.dirname(name))
             self.fs.mv(self.path(scratch), self.path(name))
         except OSError as error:
             raise DataError(
@@ -93,5 +135,94 @@ class Folder:
                 "Make room there, or mend that; the same command resumes."
             ) from error
         finally:
-            with suppress(OSError):
+            with suppress(OSError, DataError):
                 self.remove(scratch)
+
+    def _open(self, name: str, mode: str) -> Any:
+        file = self.fs.open(self.path(name), mode)
+        return file if self.local else _RemoteFile(file, self._explaining)
+
+    def _find_bucket(self) -> None:
+        """To s3fs, a missing bucket looks like an empty folder. A listing also says why it is refused."""
+        if not self.root:
+            raise OptionError(f"{self} names no bucket. Write s3://BUCKET/FOLDER.")
+        bucket, key, _ = self.fs.split_path(self.root)
+        try:
+            self.fs.call_s3("list_objects_v2", Bucket=bucket, Prefix=key and f"{key}/", MaxKeys=1)
+        except FileNotFoundError as error:
+            raise OptionError(
+                f"Can't open {self}: there is no bucket {bucket}. Check its name and the endpoint, or create it."
+            ) from error
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except FileNotFoundError:
+            raise
+        except Exception as error:  # Each protocol's package has errors of its own.
+            reason = str(getattr(error, "strerror", None) or error).rstrip(".") or type(error).__name__
+            if not _is_answer(error):
+                raise DataError(
+                    f"Can't reach {self}: {reason}. "
+                    "Check the address, the credentials and that the server is up; the same command resumes."
+                ) from error
+            remedy = (
+                "Check the credentials, and what they allow there"
+                if isinstance(error, PermissionError)
+                else "Mend that"
+            )
+            refusal = _Refusal(f"Can't use {self}: {reason}. {remedy}; the same command resumes.")
+            refusal.strerror = reason
+            raise refusal from error
+
+
+def _is_answer(error: Exception) -> bool:
+    if isinstance(error, ConnectionError | TimeoutError) or not isinstance(error, OSError):
+        return False
+    # botocore's timeouts are of neither kind above, but `OSError`s with no number.
+    return isinstance(error, PermissionError) or error.errno is not None
+
+
+class _Remote:
+    """Stands for a file system or a file on a server, and runs each of its methods under `explaining`."""
+
+    def __init__(self, target: Any, explaining: Callable[[], AbstractContextManager[None]]) -> None:
+        self._target = target
+        self._explaining = explaining
+
+    def __getattr__(self, name: str) -> Any:
+        found = getattr(self._target, name)
+
+        def call(*arguments: Any, **options: Any) -> Any:
+            with self._explaining():
+                return found(*arguments, **options)
+
+        return call if callable(found) else found
+
+
+class _RemoteSystem(_Remote):
+    def __getattr__(self, name: str) -> Any:
+        # A remembered listing hides a file that has changed since. It also describes a file in other words
+        # than the server does, so that one would seem to change when the listing is forgotten.
+        self._target.invalidate_cache()
+        return super().__getattr__(name)
+
+
+class _RemoteFile(_Remote):
+    def __enter__(self) -> "_RemoteFile":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __iter__(self) -> Iterator[bytes]:
+        return iter(self.readline, b"")
+
+    def abandon(self) -> None:
+        """End an upload with no object. Left open, the file would publish what it has on being collected."""
+        try:
+            with suppress(Exception):
+                self._target.discard()
+        finally:
+            self._target.closed = True

@@ -58,7 +58,7 @@ class Ledger:
         if not folder.exists(MANIFEST) and set(folder.names(RECORDS)) - {"lock", "scratch", "run.json"}:
             raise self._damaged(MANIFEST, "it is missing")
         try:
-            folder.fs.makedirs(folder.path(RECORDS), exist_ok=True)
+            folder.make_folder(RECORDS)
         except OSError as error:
             raise OptionError(
                 f"Can't make the folder {folder.shown(RECORDS)}: {error.strerror or error}. Give another OUTPUT_DIR."
@@ -123,6 +123,9 @@ class Ledger:
         with self.writing(f"{_PARTS}/{key}/{number}") as file:
             file.write(checksum.hexdigest().encode() + b"\n" + head)
             file.write(payload)
+
+    def part_names(self, key: str) -> set[str]:
+        return set(self.folder.names(f"{_PARTS}/{key}"))
 
     def part(self, key: str, number: int) -> Tagged | None:
         """None if it is missing or damaged."""
