@@ -6,6 +6,8 @@ import time
 from asyncio import CancelledError
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from queue import Empty, SimpleQueue
+from threading import Thread
 
 import dask
 from distributed import Client, Future, KilledWorker, get_worker
@@ -32,14 +34,14 @@ def cluster_crew(address: str, note: Callable[[str], None]) -> Iterator[Crew]:
                 "--scheduler takes the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786."
             ) from error
         with client:
-            if not client.nthreads():
-                note(f"Waiting for a worker to join {address}.")
-            yield _Cluster(client, address)
+            yield _Cluster(client, address, note)
 
 
 class _Cluster:
-    def __init__(self, client: Client, address: str) -> None:
+    def __init__(self, client: Client, address: str, note: Callable[[str], None]) -> None:
         self._client = client
+        self._note = note
+        self._waiting = False
         self._address = address
         self._threads, self._counted = 0, float("-inf")
 
@@ -48,6 +50,9 @@ class _Cluster:
         if time.monotonic() - self._counted > RECOUNT_SECONDS:
             with self._explaining():
                 self._threads, self._counted = sum(self._client.nthreads().values()), time.monotonic()
+            if not self._threads and not self._waiting:
+                self._note(f"Waiting for a worker to join {self._address}.")
+            self._waiting = not self._threads
         return 2 * self._threads + 2
 
     def submit(self, task: Task) -> Future:
@@ -58,9 +63,32 @@ class _Cluster:
     def result(self, future: Future, where: str) -> list[Tagged]:
         with self._explaining():
             try:
-                return future.result()
+                return self._fetch(future)
             except KilledWorker as error:
                 raise kept_dying(where) from error
+
+    def _fetch(self, future: Future) -> list[Tagged]:
+        """A result is lost with the worker that holds it, and then Dask waits for another to make it again."""
+        answers: SimpleQueue[list[Tagged] | BaseException] = SimpleQueue()
+
+        def fetch() -> None:
+            try:
+                answers.put(future.result())
+            except BaseException as error:
+                answers.put(error)
+
+        # A timeout on `result` would also break off a slow transfer.
+        Thread(target=fetch, daemon=True).start()
+        while True:
+            try:
+                answer = answers.get(timeout=RECOUNT_SECONDS)
+            except Empty:
+                self.room()  # It says so if no worker is left.
+                continue
+            if isinstance(answer, BaseException):
+                raise answer
+            self._waiting = False  # A worker may come and go between two counts.
+            return answer
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
