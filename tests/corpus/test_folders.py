@@ -128,3 +128,9 @@ def test_a_missing_extra_is_named(corpus, monkeypatch):
     monkeypatch.setitem(sys.modules, "threadpoolctl", None)
     with pytest.raises(OptionError, match=r'pip install "\.\[batch\]"'):
         corpus.batch()
+
+
+def test_a_small_corpus_starts_no_process_and_a_slow_method_gets_small_chunks(corpus, tagged):
+    corpus.add("a.txt", ("It is as it is. " * 100 + "\n\n") * 9)
+    corpus.batch("--workers", 2, settings=("--method", "ants", "--lang", "en"))
+    assert [len(chunk.items) for chunk in tagged] == [3, 3, 3, 0]

@@ -3,7 +3,7 @@
 import os
 import posixpath
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from glob import has_magic
 from pathlib import Path
@@ -13,13 +13,10 @@ import xxhash
 from fsspec.core import split_protocol, url_to_fs
 from fsspec.implementations.local import LocalFileSystem
 
+from polyseme.apps.corpus.remote import RemoteFile, RemoteSystem
 from polyseme.errors import DataError, OptionError
 
 _S3 = ("s3", "s3a")
-
-
-class _Refusal(DataError, OSError):
-    """A server answered, and said no. As an `OSError`, it costs one input and not the run."""
 
 
 class Folder:
@@ -36,7 +33,7 @@ class Folder:
             raise OptionError(f"Can't open {url}: {error}") from error
         self._kind = type(fs)
         self.local = isinstance(fs, LocalFileSystem)
-        self.fs: Any = fs if self.local else _RemoteSystem(fs, self._explaining)
+        self.fs: Any = fs if self.local else RemoteSystem(fs, url)
         self.root: str = Path(root).resolve().as_posix() if self.local else root
         if self._s3:
             self._find_bucket()
@@ -140,7 +137,7 @@ class Folder:
 
     def _open(self, name: str, mode: str) -> Any:
         file = self.fs.open(self.path(name), mode)
-        return file if self.local else _RemoteFile(file, self._explaining)
+        return file if self.local else RemoteFile(file, self._url)
 
     def _find_bucket(self) -> None:
         """To s3fs, a missing bucket looks like an empty folder. A listing also says why it is refused."""
@@ -153,76 +150,3 @@ class Folder:
             raise OptionError(
                 f"Can't open {self}: there is no bucket {bucket}. Check its name and the endpoint, or create it."
             ) from error
-
-    @contextmanager
-    def _explaining(self) -> Iterator[None]:
-        try:
-            yield
-        except FileNotFoundError:
-            raise
-        except Exception as error:  # Each protocol's package has errors of its own.
-            reason = str(getattr(error, "strerror", None) or error).rstrip(".") or type(error).__name__
-            if not _is_answer(error):
-                raise DataError(
-                    f"Can't reach {self}: {reason}. "
-                    "Check the address, the credentials and that the server is up; the same command resumes."
-                ) from error
-            remedy = (
-                "Check the credentials, and what they allow there"
-                if isinstance(error, PermissionError)
-                else "Mend that"
-            )
-            refusal = _Refusal(f"Can't use {self}: {reason}. {remedy}; the same command resumes.")
-            refusal.strerror = reason
-            raise refusal from error
-
-
-def _is_answer(error: Exception) -> bool:
-    if isinstance(error, ConnectionError | TimeoutError) or not isinstance(error, OSError):
-        return False
-    # botocore's timeouts are of neither kind above, but `OSError`s with no number.
-    return isinstance(error, PermissionError) or error.errno is not None
-
-
-class _Remote:
-    """Stands for a file system or a file on a server, and runs each of its methods under `explaining`."""
-
-    def __init__(self, target: Any, explaining: Callable[[], AbstractContextManager[None]]) -> None:
-        self._target = target
-        self._explaining = explaining
-
-    def __getattr__(self, name: str) -> Any:
-        found = getattr(self._target, name)
-
-        def call(*arguments: Any, **options: Any) -> Any:
-            with self._explaining():
-                return found(*arguments, **options)
-
-        return call if callable(found) else found
-
-
-class _RemoteSystem(_Remote):
-    def __getattr__(self, name: str) -> Any:
-        # A remembered listing hides a file that has changed since. It also describes a file in other words
-        # than the server does, so that one would seem to change when the listing is forgotten.
-        self._target.invalidate_cache()
-        return super().__getattr__(name)
-
-
-class _RemoteFile(_Remote):
-    def __enter__(self) -> "_RemoteFile":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def __iter__(self) -> Iterator[bytes]:
-        return iter(self.readline, b"")
-
-    def abandon(self) -> None:
-        """End an upload with no object. Left open, the file would publish what it has on being collected."""
-        try:
-            with suppress(Exception):
-                self._target.discard()
-        finally:
-            self._target.closed = True
