@@ -16,6 +16,7 @@ def identify(lexicon):
         ("en", "The cat sleeps."),
         ("en", "PRICES ROSE AGAIN."),
         ("fr", "La table est grande."),
+        ("fr", "C' est impossible ."),
         ("fr", "Voir https://example.org/the/latest/news/of/the/world pour la suite."),
         ("de", "Die Katze schläft."),
         ("es", "El niño come pan."),

@@ -58,7 +58,8 @@ class Identifier:
             return None
         window = text[letter.start() : letter.start() + 4 * _SAMPLE]
         sample = ADDRESS.sub(" ", window).strip()[:_SAMPLE] or window[:_SAMPLE]
-        shares, known = self._weigh(sample)
+        # Tokenised French, such as `c' est`, looks like Walloon.
+        shares, known = self._weigh(sample.replace("' ", "'"))
         best, second = sorted(shares, key=shares.__getitem__, reverse=True)[:2]
         if shares[best] + shares.get(_TWINS.get(best, ""), 0) < _SURE or not known or best == "zxx":
             guesses = " or ".join(code for code in (best, second) if code != "zxx")
