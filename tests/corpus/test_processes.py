@@ -93,6 +93,15 @@ def test_a_local_worker_is_killed(corpus, expected):
     assert corpus.outputs() == expected
 
 
+def test_workers_that_start_ahead_change_neither_results_nor_errors(corpus):
+    corpus.add("a.txt", (" " * 60).join(TEXT.split(" ")))
+    with batch(corpus, "--workers", 2, "--lexicons", "absent") as client:
+        assert finish(client, 2).count("absent") == 1
+    with batch(corpus, "--workers", 2) as client:
+        finish(client)
+    assert corpus.outputs() == {"a.txt.jsonl": corpus.tag("a.txt")}
+
+
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
 def test_local_workers_end_with_the_run(corpus, expected, number, status):
     # A shell makes a background job ignore SIGINT, and its children inherit that.

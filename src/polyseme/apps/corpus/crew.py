@@ -11,7 +11,7 @@ from multiprocessing.connection import Connection
 from queue import LifoQueue
 from typing import Any, Protocol
 
-from polyseme.apps.corpus.job import Bench, Tagged, Task, Worker
+from polyseme.apps.corpus.job import Bench, Job, Tagged, Task, Worker
 from polyseme.apps.process import collect_seldom
 from polyseme.errors import DataError
 
@@ -55,9 +55,12 @@ class Alone(Crew):
 
 
 @contextmanager
-def local_crew(size: int) -> Iterator[Crew]:
+def local_crew(size: int, ahead: Job | None = None) -> Iterator[Crew]:
+    """With `ahead`, the processes start at once and load that job's tagger."""
     crew = _Processes(size)
     try:
+        if ahead:
+            crew.start(ahead)
         yield crew
     finally:
         crew.close()
@@ -76,6 +79,10 @@ class _Processes(Crew):
         for child in self._children:
             self._idle.put(child)
         self._threads = ThreadPoolExecutor(size)
+
+    def start(self, job: Job) -> None:
+        for child in self._children:
+            child.start(job)
 
     def room(self) -> int:
         return 2 * len(self._children)
@@ -98,7 +105,7 @@ class _Processes(Crew):
 
 
 class _Child:
-    """A process that starts with its first task, and again after it dies."""
+    """A process that starts with its first task at the latest, and again after it dies."""
 
     def __init__(self) -> None:
         self._process: Any = None
@@ -107,7 +114,7 @@ class _Child:
     def run(self, task: Task) -> list[Tagged]:
         for _ in range(ATTEMPTS):
             if self._process is None:
-                self._start()
+                self.start(task.job)
             try:
                 if self._dismissed:  # while it was starting
                     raise EOFError
@@ -128,11 +135,11 @@ class _Child:
         self._dismissed = True
         self._stop()
 
-    def _start(self) -> None:
+    def start(self, job: Job) -> None:
         # A fork would copy this process's threads' locks, and its hold on the output folder.
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        process = context.Process(target=_serve, args=(theirs, job), daemon=True)
         process.start()
         theirs.close()
         self._process = process
@@ -144,10 +151,11 @@ class _Child:
             process.join()
 
 
-def _serve(pipe: Connection) -> None:
+def _serve(pipe: Connection, job: Job) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which ends this process.
     collect_seldom()
     bench = Bench()
+    bench.prepare(job)
     with suppress(EOFError, ConnectionError):  # The parent is gone.
         while True:
             task = pipe.recv()

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -132,6 +133,12 @@ class Bench:
 
     _lock: threading.Lock = field(default_factory=threading.Lock)
     _latest: tuple[Job, Description, Worker] | None = None
+
+    def prepare(self, job: Job) -> None:
+        """Load ahead of the first task, which meets any error again and reports it."""
+        with self._lock, suppress(Exception):
+            worker = Worker(job)
+            self._latest = job, worker.describe(), worker
 
     def run(self, task: Task, name: str) -> list[Tagged]:
         job, description, chunks = task

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from itertools import chain, islice
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
@@ -12,13 +12,14 @@ from polyseme.apps.corpus.crew import RECOUNT_SECONDS, Alone, Crew, local_crew
 from polyseme.apps.corpus.folder import Folder
 from polyseme.apps.corpus.inputs import Input, find_inputs, pieces
 from polyseme.apps.corpus.job import Chunk, Job, Tagged, Task, Worker
-from polyseme.apps.corpus.ledger import RECORDS, REPORT, Done, Ledger, Manifest
+from polyseme.apps.corpus.ledger import MANIFEST, RECORDS, REPORT, Done, Ledger, Manifest
 from polyseme.apps.corpus.plan import output_name, plan
 from polyseme.errors import InputError, OptionError
 from polyseme.progress import progress
 
 _SHOWN_FAULTS = 20
 _TASK_CHUNKS = 100
+_SURE_BYTES = 400_000
 _FEW_TASKS = 4
 """This process's threads are done with so many about as soon as other processes could have started."""
 
@@ -52,9 +53,16 @@ def tag_corpus(
 ) -> Summary:
     source, ledger = Folder(input_url), Ledger(Folder(output_url))
     inputs = _inputs(source, ledger.folder, job, note)
-    # This gets and builds the data, so that the workers find it ready.
-    worker = Worker(job, workers)
-    with ledger.held():
+    # A new run of this size is sure to need its workers, so they load while this process does.
+    sure = sum(input.size for input in inputs) > _SURE_BYTES and not ledger.folder.exists(MANIFEST)
+    with ExitStack() as stack:
+        local = (
+            None
+            if scheduler or workers == 1
+            else stack.enter_context(local_crew(workers, job if sure else None))
+        )
+        worker = Worker(job, workers)
+        stack.enter_context(ledger.held())
         manifest, pending, earlier = plan(
             source, inputs, ledger, worker.describe(), worker.method, redo, note
         )
@@ -62,8 +70,8 @@ def tag_corpus(
         if pending:
             with progress("Tagging", sum(input.size for input in pending)) as run.advance:
                 tasks = run.tasks(pending)
-                first = list(islice(tasks, _FEW_TASKS + 1)) if workers > 1 else []
-                hired = _crew(worker, workers if len(first) > _FEW_TASKS else 1, scheduler, note)
+                first = list(islice(tasks, _FEW_TASKS + 1)) if local else []
+                hired = _crew(worker, local if len(first) > _FEW_TASKS else None, scheduler, note)
                 del worker  # Its memory is better spent on the workers' taggers.
                 with hired as crew:
                     run.tag(chain(first, tasks), crew)
@@ -92,13 +100,13 @@ def _inputs(source: Folder, output: Folder, job: Job, note: Callable[[str], None
 
 
 def _crew(
-    worker: Worker, workers: int, scheduler: str | None, note: Callable[[str], None]
+    worker: Worker, local: Crew | None, scheduler: str | None, note: Callable[[str], None]
 ) -> AbstractContextManager[Crew]:
     if scheduler:
         from polyseme.apps.corpus.cluster import cluster_crew
 
         return cluster_crew(scheduler, note)
-    return local_crew(workers) if workers > 1 else nullcontext(Alone(worker))
+    return nullcontext(local or Alone(worker))
 
 
 class _Run:
