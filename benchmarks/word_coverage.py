@@ -1,10 +1,9 @@
-"""Each language's share of content words that get candidates, and the speed of finding them.
+"""Each language's share of content words that get candidates.
 
 Usage: python -m benchmarks.word_coverage [LANG ...] [--missing N]
 """
 
 import argparse
-import time
 from collections import Counter
 
 from benchmarks.texts import declaration
@@ -18,9 +17,7 @@ from polyseme.text.tables import Tables
 
 
 def row(finder: Finder, tables: Tables, text: str, missing: int) -> str:
-    began = time.process_time()
     words = [word for sentence in finder.find(text) for word in sentence]
-    seconds = time.process_time() - began
     content = [word for word in words if word.reason in ("", NAME, UNKNOWN_WORD)]
     matches = Counter(word.readings[0].match for word in content if word.readings)
     regular = matches[Match.EXACT] + matches[Match.INFLECTED]
@@ -28,7 +25,6 @@ def row(finder: Finder, tables: Tables, text: str, missing: int) -> str:
     absent = sum(count for word, count in unknown.items() if tables.is_other_word(fold(word, finder.lang)))
     shares = (regular, matches[Match.LOOSE], matches[Match.HEAD], matches.total(), absent)
     cells = [finder.lang, len(content), *(f"{100 * share / len(content):.1f}" for share in shares)]
-    cells.append(f"{len(text) / seconds / 1000:.0f}")
     if missing:
         cells.append(" ".join(word for word, _ in unknown.most_common(missing)))
     return f"| {' | '.join(map(str, cells))} |"
@@ -40,15 +36,11 @@ def main() -> None:
     parser.add_argument("--missing", type=int, default=0, help="also list this many unknown words")
     options = parser.parse_args()
     lexicon = open_lexicon()
-    print(
-        "| language | content words | regular % | loose % | head % | all % | lemma absent % | 1,000 chars/s |"
-    )
-    print("|---|--:|--:|--:|--:|--:|--:|--:|")
+    print("| language | content words | regular % | loose % | head % | all % | lemma absent % |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
     for lang in options.langs:
-        text = declaration(lang)
-        finder = Finder(lexicon, lang)
-        finder.find(text[:100])  # Leaves imports out of the timing.
-        print(row(finder, Tables(lexicon, grammar_of(lang)), text, options.missing), flush=True)
+        finder, tables = Finder(lexicon, lang), Tables(lexicon, grammar_of(lang))
+        print(row(finder, tables, declaration(lang), options.missing), flush=True)
 
 
 if __name__ == "__main__":
