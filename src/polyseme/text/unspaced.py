@@ -1,6 +1,6 @@
 """Cutting a run of Chinese, Japanese or Thai letters into the lexicon's words."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
@@ -25,26 +25,32 @@ _FUNCTION, _CONTENT, _SHORT_KANA, _UNKNOWN = 8, 10, 19, 25
 class Segmenter:
     def __init__(self, grammar: Grammar, tables: Tables, forms: Forms) -> None:
         self._grammar, self._tables, self._forms = grammar, tables, forms
-        self._state = lru_cache(1 << 17)(self._look_up)
+        self._state_of_key = lru_cache(1 << 17)(self._look_up)
+        self._state = lru_cache(1 << 16)(lambda written: self._look_up(self._key(written)))
         self._pieces = lru_cache(1 << 14)(self._divide)
         self._cost = lru_cache(1 << 15)(self._cost_of)
 
     def items(self, run: str, offset: int) -> Iterator[Item]:
-        words = self._by_lattice(run) if self._grammar.segmenter == "lattice" else self._by_icu(run)
-        for word in words:
+        # Most runs are spelled as the lexicon files them, and then so are their many parts.
+        state = self._state_of_key if self._key(run) == run else self._state
+        cut = self._by_lattice if self._grammar.segmenter == "lattice" else self._by_icu
+        for word in cut(run, state):
             yield offset, (offset := offset + len(word)), self._forms.of(word)
 
-    def _look_up(self, written: str) -> int:
-        marks = self._tables.beginnings[self._forms.morphology.standard(fold(written, self._grammar.lang))]
+    def _key(self, written: str) -> str:
+        return self._forms.morphology.standard(fold(written, self._grammar.lang))
+
+    def _look_up(self, key: str) -> int:
+        marks = self._tables.beginnings[key]
         return _NOTHING if not marks else _WORD if marks[0] else _BEGINNING
 
-    def _by_icu(self, run: str) -> Iterator[str]:
+    def _by_icu(self, run: str, state: Callable[[str], int]) -> Iterator[str]:
         """ICU's segments, joined or divided where its dictionary and the lexicon disagree."""
         from icu4py.breakers import WordBreaker
 
         # Its own offsets count UTF-16 units, so only the segments' lengths are used.
         segments = list(WordBreaker(run, self._grammar.lang))
-        state, index = self._state, 0
+        index = 0
         while index < len(segments):
             word = joined = segments[index]
             index += 1
@@ -82,9 +88,9 @@ class Segmenter:
             return _SHORT_KANA, kind
         return _CONTENT, kind
 
-    def _by_lattice(self, run: str) -> list[str]:
+    def _by_lattice(self, run: str, state: Callable[[str], int]) -> list[str]:
         """The cheapest way to cover the run with words, inflected words and unknown characters."""
-        size, state = len(run), self._state
+        size = len(run)
         edges = [0, *accumulate(map(len, _UNIT.findall(run)))]
         best: list[tuple[int, int, bool] | None] = [None] * (size + 1)
         best[0] = (0, 0, False)
