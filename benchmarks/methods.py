@@ -94,7 +94,7 @@ def plot(results: dict[str, dict[str, float]], path: Path) -> None:
             [speed for _, speed in points.values()], [f1 for f1, _ in points.values()], style, label=label
         )
         for name, (f1, speed) in points.items():
-            offset = (0, -13) if name in ("degree", "frequent") else (0, 6)
+            offset = (0, -13) if name in ("degree", "frequent", "lesk") else (0, 6)
             axes.annotate(name, (speed, f1), offset, textcoords="offset points", ha="center", fontsize=9)
     axes.set(xscale="log", xlabel="instances per CPU-second, in times NLTK's Lesk", ylabel="F1 on ALL")
     axes.margins(0.1)
