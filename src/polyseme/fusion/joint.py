@@ -39,8 +39,7 @@ class Joint(Ensemble):
         batch.settle(np.where(undecided(batch), odds > 0, batch.presumed))
         pos = self.priors.lexicon.synset_pos[batch.synset]
         signals["context.pos"] = pos_log_odds(batch.vectors, self._pos_reader)[batch.word, pos]
-        # In English, where the encoder reads the neighbouring sentences well, `discourse` adds nothing.
-        return signals | context_signals(batch, fit, self.network.see_document and batch.lang != "en")
+        return signals | context_signals(batch, fit, self.network.see_document)
 
     @cached_property
     def _pos_reader(self) -> np.ndarray:

@@ -129,9 +129,9 @@ class Context:
                 yield self.cutter.layout(analysis.passage.text, analysis.openings, self._apart), spans
 
 
-def context_signals(batch: Batch, fit: np.ndarray, discourse: bool) -> Signals:
+def context_signals(batch: Batch, fit: np.ndarray, see_document: bool) -> Signals:
     shares = batch.softmax(fit)
-    elsewhere = one_sense_per_discourse(batch, shares) if discourse else np.zeros(len(fit))
+    elsewhere = one_sense_per_discourse(batch, shares) if see_document else np.zeros(len(fit))
     return {"context.fit": fit, "context.share": shares, "discourse.elsewhere": elsewhere}
 
 
