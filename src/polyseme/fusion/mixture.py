@@ -108,7 +108,7 @@ class Mixture:
         lexicon = self._lexicon
         joined = self._joined.copy()
         joined[lexicon.languages.index(batch.lang)] = False
-        scored = np.flatnonzero(batch.wanted & batch.ambiguous & joined.any())
+        scored = np.flatnonzero(batch.contested & joined.any())
         tables, first = np.unique(batch.word_table[scored], return_index=True)
         sense_starts, candidates = gather(batch.word_starts, scored[first])
         entry_starts, places = gather(lexicon.synset_starts, batch.synset[candidates])

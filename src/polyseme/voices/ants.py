@@ -141,7 +141,7 @@ class Ants:
         )
         # Nests stand in the order of their synsets, so that the lexicon's ranking can't reach the colony.
         order = np.lexsort((batch.synset, batch.word))
-        undecided = batch.wanted & batch.ambiguous
+        undecided = batch.contested
         for sentences in territories(batch, int(chosen["territory"]), self._settings.context == "document"):
             first, end = sentences[0], sentences[-1]
             if not undecided[first:end].any():

@@ -68,7 +68,7 @@ def batch(
         from polyseme.apps.corpus.run import tag_corpus
 
         job = Job(
-            replace(settings, threads=1, **paths),
+            replace(settings, **paths),
             one_of("value of --format", format, _FORMATS),
             one_of("value of --ids", ids, ID_STYLES),
             top,

@@ -137,20 +137,23 @@ class Bench:
     def prepare(self, job: Job) -> None:
         """Load ahead of the first task, which meets any error again and reports it."""
         with self._lock, suppress(Exception):
-            worker = Worker(job)
-            self._latest = job, worker.describe(), worker
+            self._load(job)
 
     def run(self, task: Task, name: str) -> list[Tagged]:
         job, description, chunks = task
         with self._lock:
             if not self._latest or self._latest[:2] != (job, description):
-                self._latest = None  # so that two taggers are never in memory together
-                worker = Worker(job)
-                if different := differences(worker.describe(), description):
-                    raise DataError(
-                        f"The worker {name} is refused, because it has {different}. Give it the same version of "
-                        "Polyseme and the same data, or stop it; then run the same command to resume."
-                    )
-                self._latest = job, description, worker
-            worker = self._latest[2]
+                self._load(job)
+            assert self._latest
+            _, own, worker = self._latest
+        if different := differences(own, description):
+            raise DataError(
+                f"The worker {name} is refused, because it has {different}. Give it the same version of "
+                "Polyseme and the same data, or stop it; then run the same command to resume."
+            )
         return [worker.tag(chunk) for chunk in chunks]
+
+    def _load(self, job: Job) -> None:
+        self._latest = None  # so that two taggers are never in memory together
+        worker = Worker(job)
+        self._latest = job, worker.describe(), worker
