@@ -19,12 +19,12 @@ from benchmarks.interfaces import serving, time_service, time_spacy, time_tag_ma
 from benchmarks.methods import loaded_lesk
 from benchmarks.texts import declaration, japanese, lines_of, paragraphs, sentences
 from polyseme import Tagger
+from polyseme.display.rows import Style
 from polyseme.formats import registry
-from polyseme.formats.entry import Style
 from polyseme.formats.tagging import tag_entries
-from polyseme.home import data_home
 from polyseme.lexicon.languages import MAIN_LANGUAGES
 from polyseme.options import METHODS
+from polyseme.storage.home import data_home
 
 SENTENCE = "The bank raised its interest rates on Monday."
 WORDS = {"ants": 10_000, "joint-large": 6_000, "joint": 40_000, "nltk": 50_000}

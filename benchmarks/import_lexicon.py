@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.clocks import command_cost
-from polyseme.home import data_home
 from polyseme.lexicon.default import open_lexicon
+from polyseme.storage.home import data_home
 
 DEFINITION_WORDS = 10
 BLOCK = 100_000

@@ -24,8 +24,9 @@ from urllib.parse import urlsplit
 from benchmarks.clocks import POLYSEME, Timing, timed
 from benchmarks.texts import sentences
 from polyseme import Passage, Tagger
+from polyseme.display.rows import Style
 from polyseme.formats import registry
-from polyseme.formats.entry import Entry, Style
+from polyseme.formats.entry import Entry
 from polyseme.formats.tagging import tag_entries
 
 CLIENTS = 16

@@ -15,8 +15,8 @@ from benchmarks import clocks
 from benchmarks.gold import GoldSet, english, timed, xl_wsd
 from polyseme import Document, Tagger
 from polyseme.evaluation.scoring import score
-from polyseme.home import data_home
 from polyseme.options import METHODS
+from polyseme.storage.home import data_home
 from polyseme.text.analysis import LETTERS
 
 LANGUAGES = ("de", "es", "fr", "it")

@@ -1,16 +1,12 @@
 """Real text to measure on: the European Parliament's proceedings, and the Declaration of Human Rights."""
 
-from collections.abc import Iterator
 from itertools import cycle, islice
 
-from polyseme.home import data_home
+from polyseme.data import europarl
 from polyseme.lexicon.default import open_lexicon
 from polyseme.lexicon.sources import corpora
+from polyseme.storage.home import data_home
 
-EUROPARL = {
-    "da": "danish", "de": "german", "el": "greek", "en": "english", "es": "spanish", "fi": "finnish",
-    "fr": "french", "it": "italian", "nl": "dutch", "pt": "portuguese", "sv": "swedish",
-}  # fmt: skip
 UDHR = {
     "ar": "arb", "bg": "bul", "ca": "cat", "cs": "ces", "da": "dan", "de": "deu", "el": "ell_monotonic",
     "en": "eng", "es": "spa", "eu": "eus", "fi": "fin", "fr": "fra", "gl": "glg", "hr": "hrv", "id": "ind",
@@ -21,16 +17,10 @@ UDHR = {
 PARAGRAPH_LINES = 8
 
 
-def europarl_days(lang: str, fewest_words: int = 4) -> Iterator[list[str]]:
-    """The sentences of each day's proceedings."""
-    files = corpora(data_home(), ["europarl_raw"])["europarl_raw"]
-    for path in sorted(path for path in files if path.startswith(f"{EUROPARL[lang]}/")):
-        yield [line for line in files[path].decode().splitlines() if len(line.split()) >= fewest_words]
-
-
 def sentences(count: int | None = None, lang: str = "en") -> list[str]:
     """Distinct ones, in the order of the proceedings."""
-    return list(islice(dict.fromkeys(line.strip() for day in europarl_days(lang) for line in day), count))
+    days = europarl.read_days(corpora(data_home(), [europarl.PACKAGE])[europarl.PACKAGE], lang)
+    return list(islice(dict.fromkeys(line.strip() for day in days for line in day), count))
 
 
 def lines_of(words: int, lang: str = "en") -> list[str]:

@@ -12,9 +12,9 @@ from pathlib import Path
 
 from benchmarks.gold import GoldSet, english, xl_wsd
 from polyseme import Tagger
+from polyseme.engine.ensemble import Ensemble
 from polyseme.evaluation.scoring import score
 from polyseme.evaluation.significance import paired_test
-from polyseme.fusion.learned import Ensemble
 from polyseme.voices.priors import Priors
 
 VOICES = ("context", "company", "discourse", "frequency", "languages", "word", "pagerank", "links", "lesk")
@@ -46,7 +46,7 @@ def column(method: str, sets: dict[str, GoldSet]) -> dict[str, str]:
         batch = tagger.pipeline.batch([tagger.pipeline.analyse(passage) for passage in test.passages])
         for variant, ensemble in variants(tagger.pipeline.recipe.score):
             scores = ensemble(batch)
-            for word in batch.wanted.nonzero()[0]:
+            for word in batch.is_target.nonzero()[0]:
                 name = prefix + test.passages[batch.document[word]].targets[batch.slots[word].target].id
                 best = batch.synset[batch.candidates(word)][scores[batch.candidates(word)].argmax()]
                 answers.setdefault(variant, {})[name] = [tagger.lexicon.synset_ids[best]]

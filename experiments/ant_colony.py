@@ -11,18 +11,18 @@ import numpy as np
 import typer
 
 from experiments.ant_runs import Job, Runs, alternating, f1, read_test_set, windows
+from polyseme.engine.methods import priors
+from polyseme.engine.strategies import LATE, ballot_weights, voters
 from polyseme.evaluation.plots import box_plots
 from polyseme.evaluation.variance import Groups, analyse
-from polyseme.fusion.strategies import LATE, ballot_weights, electorate
 from polyseme.fusion.votes import Ballots, vote
 from polyseme.lexicon.default import open_lexicon
 from polyseme.lexicon.glosses import Glosses
-from polyseme.methods import priors
+from polyseme.model.folder import SHIPPED, Model
 from polyseme.options import Settings, usable_cores
-from polyseme.progress import progress
-from polyseme.voices.ants import Caste
+from polyseme.storage.progress import progress
+from polyseme.voices.ants.voice import Caste
 from polyseme.voices.lesk import Lesk
-from polyseme.weights import parameters
 from training.examples import Examples
 
 LANGUAGES = ("de", "en", "es", "fr")
@@ -54,7 +54,7 @@ def plan(voting: int, single: int, cap: int) -> Cells:
     for fusion, size in product(TITLES, range(1, len(LANGUAGES) + 1)):
         chosen, used = list(combinations(LANGUAGES, size)), Counter[tuple[Caste, ...]]()
         for languages in chosen:
-            colonies = [tuple(castes) for castes in electorate(fusion, languages, cap)]
+            colonies = [tuple(castes) for castes in voters(fusion, languages, cap)]
             each = (voting if fusion in LATE else single) // len(chosen) // len(colonies)
             for castes in colonies:
                 job = Job(castes, range(voting // len(LANGUAGES) if fusion in LATE else each))
@@ -158,7 +158,7 @@ def main(
     """Print the tables as Markdown."""
     if runs % VOTERS or single_runs % VOTERS:
         raise typer.BadParameter("Give a multiple of 12 runs, so that all languages get as many.")
-    lexicon, tuned = open_lexicon(), parameters("ants")
+    lexicon, tuned = open_lexicon(), Model.load(SHIPPED / "joint").parameters("ants")
     stem = gold / "english" / "semeval2007-task7"
     data = read_test_set(Path(f"{stem}.data.xml"), Path(f"{stem}.gold.key.txt"), lexicon)
     glosses = Glosses(lexicon)

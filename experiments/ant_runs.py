@@ -8,18 +8,18 @@ from typing import Any, NamedTuple
 import numpy as np
 import xxhash
 
-from polyseme.batch import Batch
 from polyseme.evaluation.scoring import Score, read_key
-from polyseme.files import replacing
 from polyseme.formats import raganato
 from polyseme.fusion.backoff import EVIDENCE, Chooser
 from polyseme.fusion.votes import Ballots
-from polyseme.lexicon.columns import gather
 from polyseme.lexicon.glosses import VERSION, Glosses
 from polyseme.lexicon.ids import find_synset
 from polyseme.lexicon.store import Lexicon
 from polyseme.options import Settings
-from polyseme.voices.ants import Ants, Caste
+from polyseme.storage.columns import gather
+from polyseme.storage.files import replacing
+from polyseme.text.batch import Batch
+from polyseme.voices.ants.voice import Ants, Caste
 from polyseme.voices.chance import chance
 from training.examples import Examples, examples
 from training.semcor import Labelled
@@ -49,7 +49,9 @@ def shuffled(data: Examples) -> Examples:
     order = np.random.default_rng(0).permutation(len(data.batch))
     dealt = (data.batch.slots[word] for word in order.tolist())
     analyses = [
-        analysis._replace(sentences=[[next(dealt) for slot in s if slot.choices] for s in analysis.sentences])
+        analysis._replace(
+            sentences=[[next(dealt) for slot in s if slot.candidates] for s in analysis.sentences]
+        )
         for analysis in data.batch.analyses
     ]
     return Examples(Batch(analyses), data.right[gather(data.batch.word_starts, order)[1]], data.size)
@@ -59,7 +61,7 @@ def f1(data: Examples, scores: np.ndarray, seed: int = 0) -> float:
     """As `--backoff none` scores: ties fall by chance, and a word without evidence is left unanswered."""
     batch, ties = data.batch, partial(chance, seed=seed)
     decision = Chooser(ties, "none", 0.0, ties, pool_input=False)(batch, scores)
-    answered = batch.wanted & (decision.basis == EVIDENCE)
+    answered = batch.is_target & (decision.basis == EVIDENCE)
     right = data.right[decision.order[batch.word_starts[:-1]]]
     return Score(int(right[answered].sum()), int(answered.sum()), data.size).f1
 

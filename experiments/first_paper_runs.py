@@ -12,8 +12,8 @@ from polyseme import Passage, Tagger
 from polyseme.evaluation.answers import by_pos
 from polyseme.evaluation.cross_lingual import LANGUAGES, Task2, Task3
 from polyseme.evaluation.scoring import Key
-from polyseme.files import replacing
-from polyseme.progress import progress
+from polyseme.storage.files import replacing
+from polyseme.storage.progress import progress
 from polyseme.translation.requests import Translators
 
 JOINS = {"one language": "none", "the paper's six": "ca,de,es,fr,it", "all languages": "all"}
@@ -128,7 +128,7 @@ def _translated(
     pipeline = tagger.pipeline
     batch = pipeline.batch([pipeline.analyse(passage) for passage in passages])
     decision, translators = pipeline.decide(batch), Translators(pipeline)
-    targets = {passages[batch.document[word]].id: word for word in batch.wanted.nonzero()[0]}
+    targets = {passages[batch.document[word]].id: word for word in batch.is_target.nonzero()[0]}
     answers = {}
     for name, (to, table) in into.items():
         translations = translators.request(to, table, ranking, 10)(batch, decision)

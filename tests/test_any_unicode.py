@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 from polyseme import InputError, Passage, Target
 from polyseme.apps.corpus import word_table
+from polyseme.display.rows import Style
 from polyseme.formats import registry
-from polyseme.formats.entry import Entry, Style, encode
+from polyseme.formats.entry import Entry, encode
 from polyseme.options import METHODS
 from polyseme.text.identify import Identifier
 

@@ -9,9 +9,9 @@ import pytest
 import wn
 
 from polyseme import DataError, InputError, OptionError, Sense
-from polyseme.home import data_home
 from polyseme.lexicon.ids import require_synset
 from polyseme.lexicon.sources import corpora
+from polyseme.storage.home import data_home
 
 OURS = Sense("acme:widget", None, "", None, None)
 LMF = """<?xml version="1.0" encoding="UTF-8"?>

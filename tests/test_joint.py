@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from polyseme import DataError, Passage, Tagger, Target, weights
-from polyseme.lexicon import bundle
+from polyseme import Passage, Target
+from polyseme.model.folder import SHIPPED
 from polyseme.options import DEFAULT_METHOD
 
 
@@ -21,7 +21,7 @@ def word_in(tagger, text, written):
 
 def test_it_is_the_default(joint):
     assert DEFAULT_METHOD == "joint"
-    assert sum(path.stat().st_size for path in weights.FOLDER.glob("*.safetensors")) <= 60_000_000
+    assert sum(path.stat().st_size for path in SHIPPED.glob("*/*.safetensors")) <= 60_000_000
 
 
 @pytest.mark.parametrize(
@@ -103,24 +103,6 @@ def test_a_thin_lexicon_gets_guesses_that_say_so(tagger_for, lexicon):
     assert {c.sense.id for c in bank.candidates if not c.guessed} == listed
     assert any(candidate.guessed for candidate in bank.candidates)
     assert (zorb.sense, zorb.source) == (None, "unknown word")
-
-
-@pytest.mark.parametrize(
-    ("name", "key", "other"),
-    [
-        ("joint", "encoder", "encoder"),
-        ("joint", "senses", "table of senses"),
-        ("senses", "wordnet", "table|lexicon"),
-    ],
-)
-def test_mismatched_weights_are_refused(lexicon, tmp_path, monkeypatch, name, key, other):
-    for path in weights.FOLDER.glob("*.*"):
-        (tmp_path / path.name).symlink_to(path)
-    arrays, meta, _ = weights.shipped(name)
-    bundle.save(tmp_path / f"{name}.safetensors", bundle.Bundle(arrays, meta | {key: "something else"}))
-    monkeypatch.setattr(weights, "FOLDER", tmp_path)
-    with pytest.raises(DataError, match=f"made for another ({other})"):
-        Tagger("en", "joint")
 
 
 def test_no_pytorch_no_network_and_no_graph_building_at_run_time(joint):

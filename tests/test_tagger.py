@@ -7,7 +7,8 @@ from itertools import count, islice
 
 import pytest
 
-from polyseme import InputError, OptionError, Passage, Tagger, Target, pipeline
+from polyseme import InputError, OptionError, Passage, Tagger, Target
+from polyseme.engine import pipeline
 from polyseme.options import METHODS
 
 QUICK_METHODS = [method for method in METHODS if method != "joint-large"]

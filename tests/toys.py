@@ -1,10 +1,10 @@
 """Miniature lexicons and batches."""
 
 from polyseme import Passage
-from polyseme.batch import Batch
 from polyseme.lexicon.builder import Builder
 from polyseme.lexicon.store import Edge, Lexicon, Source
 from polyseme.text.analysis import Analysis, Slot
+from polyseme.text.batch import Batch
 from polyseme.text.candidates import Candidates
 from polyseme.text.mention import Mention, Reading
 

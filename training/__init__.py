@@ -1,1 +1,1 @@
-"""Makes the shipped weights and parameters. `python -m training --help` runs every step."""
+"""Data in, model folders out. `python -m training --help` runs every step."""

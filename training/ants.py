@@ -12,10 +12,10 @@ from polyseme.lexicon.glosses import Glosses
 from polyseme.lexicon.languages import MAIN_LANGUAGES
 from polyseme.lexicon.store import POS, Lexicon
 from polyseme.options import Settings
-from polyseme.progress import progress
-from polyseme.voices.ants import Ants, Caste
+from polyseme.storage.progress import progress
+from polyseme.voices.ants.voice import Ants, Caste
+from training.cache import Cache, code_digest
 from training.examples import Examples, examples
-from training.fitting import ship
 from training.semcor import SemCor
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ def earned(data: Examples, credit: np.ndarray, scores: np.ndarray) -> np.ndarray
     return data.batch.total(best * credit) / data.batch.total(best)
 
 
-class Bench:
+class Scorer:
     """Texts on which a colony is scored."""
 
     def __init__(self, data: Examples, glosses: Glosses) -> None:
@@ -78,30 +78,29 @@ def colony_of(searched: Mapping[str, Any]) -> dict[str, Any]:
     return {"cycles": STEPS // rounded["life"], **rounded}
 
 
-def search(stages: Sequence[Bench], work: Path) -> dict[str, Any]:
-    """Resumes from the trials kept in `work`. A trial that lags after a stage skips the rest."""
+def search(stages: Sequence[Scorer], trials: Path) -> dict[str, Any]:
+    """Resumes from the trials kept in the file `trials`. A trial that lags after a stage skips the rest."""
     try:
         import optuna
     except ImportError:
         raise OptionError('The search needs Optuna. In a clone, run: pip install ".[train]"') from None
 
     def objective(trial: "optuna.Trial") -> float:
-        suggest = {int: trial.suggest_int, float: trial.suggest_float}
+        suggest: dict[type, Any] = {int: trial.suggest_int, float: trial.suggest_float}
         colony = colony_of(
             {name: suggest[type(low)](name, low, high, log=True) for name, (low, high) in SPACE.items()}
         )
         recalls = []
-        for stage, bench in enumerate(stages):
-            recalls.append(bench.recall(bench.run(colony, Caste(("en",)), trial.number)))
+        for stage, scorer in enumerate(stages):
+            recalls.append(scorer.recall(scorer.run(colony, Caste(("en",)), trial.number)))
             trial.report(float(np.mean(recalls)), stage)
             if stage + 1 < len(stages) and trial.should_prune():
                 raise optuna.TrialPruned
         return float(np.mean(recalls))
 
     optuna.logging.set_verbosity(optuna.logging.WARNING)
-    work.mkdir(parents=True, exist_ok=True)
     study = optuna.create_study(
-        storage=f"sqlite:///{work / 'ants.db'}",
+        storage=f"sqlite:///{trials}",
         study_name="ants",
         direction="maximize",
         sampler=optuna.samplers.TPESampler(seed=0),
@@ -116,10 +115,10 @@ def search(stages: Sequence[Bench], work: Path) -> dict[str, Any]:
     return colony_of(study.best_params)
 
 
-def trust(bench: Bench, scores: np.ndarray, pos: np.ndarray) -> dict[str, float]:
+def trust(scorer: Scorer, scores: np.ndarray, pos: np.ndarray) -> dict[str, float]:
     """For each POS, how far a language's ballots get from chance towards always being right."""
-    data, batch = bench.data, bench.data.batch
-    won, by_chance = earned(data, bench.credit, scores), earned(data, bench.credit, np.zeros(len(scores)))
+    data, batch = scorer.data, scorer.data.batch
+    won, by_chance = earned(data, scorer.credit, scores), earned(data, scorer.credit, np.zeros(len(scores)))
     cast = (batch.total(data.right) > 0) & (batch.total(scores) > 0)
     weights = {}
     for number, letter in enumerate(POS):
@@ -129,17 +128,17 @@ def trust(bench: Bench, scores: np.ndarray, pos: np.ndarray) -> dict[str, float]
     return weights
 
 
-def tune(semcor: SemCor, work: Path) -> None:
+def tune(semcor: SemCor, cache: Cache) -> dict[str, Any]:
     lexicon = semcor.lexicon
     glosses = Glosses(lexicon)
     texts = [text for text in semcor.training() if not text.verbs_only][::TEXTS_EVERY]
-    stages = [Bench(examples(texts[stage::STAGES], lexicon), glosses) for stage in range(STAGES)]
-    colony = search(stages, work)
+    stages = [Scorer(examples(texts[stage::STAGES], lexicon), glosses) for stage in range(STAGES)]
+    colony = search(stages, cache.path("ants", lexicon.fingerprint, len(texts), code_digest()))
 
-    bench = stages[0]
-    cap = max(CAPS, key=lambda cap: bench.recall(bench.run(colony, Caste(PAPERS_LANGUAGES, cap))))
-    pos = lexicon.synset_pos[bench.data.batch.synset]
-    by_pos = {lang: trust(bench, bench.run(colony, Caste((lang,))), pos) for lang in MAIN_LANGUAGES}
+    scorer = stages[0]
+    cap = max(CAPS, key=lambda cap: scorer.recall(scorer.run(colony, Caste(PAPERS_LANGUAGES, cap))))
+    pos = lexicon.synset_pos[scorer.data.batch.synset]
+    by_pos = {lang: trust(scorer, scorer.run(colony, Caste((lang,))), pos) for lang in MAIN_LANGUAGES}
     # A language outside the main ones has fewer words than any of them.
     by_pos["other"] = {letter: min(weights[letter] for weights in by_pos.values()) for letter in POS}
-    ship("ants", {"colony": colony, "cap": cap, "by_pos": by_pos})
+    return {"colony": colony, "cap": cap, "by_pos": by_pos}

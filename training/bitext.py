@@ -1,21 +1,20 @@
 """Europarl's debates aligned by sentence and by word, which shows how translators rendered each word."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
-from benchmarks.texts import EUROPARL
-from polyseme.home import data_home
-from polyseme.lexicon.columns import gather, rows_of, starts_of
-from polyseme.lexicon.sources import corpora
+from polyseme.data.europarl import LANGUAGES
 from polyseme.lexicon.store import Lexicon
+from polyseme.storage.bundle import Bundle
+from polyseme.storage.columns import gather, rows_of, starts_of
 from polyseme.text.finder import Finder
 from polyseme.text.mention import NAME, UNKNOWN_WORD, Match, Mention
+from training.cache import Cache, code_digest
+from training.texts import europarl_files
 
 DAYS = ("ep-00-01-17", "ep-00-01-18", "ep-00-02-02", "ep-00-02-15")
 """Every language has these."""
@@ -38,18 +37,22 @@ class Side(NamedTuple):
     units: list[Unit]
 
 
-def bitext(lexicon: Lexicon, lang: str, work: Path) -> list[tuple[Side, Side]]:
+def bitext(lexicon: Lexicon, lang: str, cache: Cache) -> list[tuple[Side, Side]]:
     """Pairs of an English sentence and its translation."""
-    path = work / f"bitext-{lang}.json"
-    if not path.exists():
-        files = corpora(data_home(), ["europarl_raw"])["europarl_raw"]
-        days = ([files[f"{EUROPARL[code]}/{day}.{code}"].decode() for code in ("en", lang)] for day in DAYS)
+
+    def build() -> Bundle:
+        files = europarl_files()
+        days = ([files[f"{LANGUAGES[code]}/{day}.{code}"].decode() for code in ("en", lang)] for day in DAYS)
         pairs = [
             pair for day in days for pair in _sentence_pairs(*(text.strip().split("\n") for text in day))
         ]
-        path.write_text(json.dumps(_linked(lexicon, lang, pairs)))
-    pairs = json.loads(path.read_text())
-    return [tuple(Side(text, [Unit(*unit) for unit in units]) for text, units in pair) for pair in pairs]
+        return Bundle({}, {"pairs": _linked(lexicon, lang, pairs)})
+
+    def side(text: str, units: list[tuple[int, list[str], int]]) -> Side:
+        return Side(text, [Unit(*unit) for unit in units])
+
+    pairs = cache.bundle("bitext", (lexicon.fingerprint, lang, code_digest()), build).meta["pairs"]
+    return [(side(*ours), side(*theirs)) for ours, theirs in pairs]
 
 
 def link_counts(pairs: Sequence[tuple[Side, Side]]) -> Counter[tuple[str, str]]:
@@ -137,10 +140,10 @@ def _origins(ours: list[Side], theirs: list[Side]) -> list[list[int]]:
     chance, from_nothing = np.ones(len(pairs)), (np.bincount(types[0]) / len(types[0]))[types[0]]
     for _ in range(6):
         odds = chance[pair] * near
-        belief = odds / (np.bincount(word, odds, len(sentence)) + from_nothing)[word]
-        counts = np.bincount(pair, belief)
+        posterior = odds / (np.bincount(word, odds, len(sentence)) + from_nothing)[word]
+        counts = np.bincount(pair, posterior)
         # The added count keeps a rare word from claiming all of its sentence.
         chance = counts / (np.bincount(given, counts)[given] + 5)
-    found, sure = np.full(len(sentence), -1), belief > 0.5
+    found, sure = np.full(len(sentence), -1), posterior > 0.5
     found[word[sure]] = origin[sure] - starts[1][sentence[word[sure]]]
     return [part.tolist() for part in np.split(found, starts[0][1:-1])]

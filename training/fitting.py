@@ -1,37 +1,35 @@
 """Fits a log-linear fusion by maximum likelihood."""
 
-import json
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
 
-from polyseme.lexicon.columns import rows_of, starts_of
-from polyseme.voices.priors import Signals
-from polyseme.weights import FOLDER
+from polyseme.storage.columns import rows_of, starts_of
+from polyseme.text.batch import Features
 from training.examples import Examples
 
 
-class Heard(NamedTuple):
+class FeatureSet(NamedTuple):
     examples: Examples
-    signals: Signals
+    features: Features
     weight: float | np.ndarray = 1.0
     """Of each word."""
 
 
-def fit(sets: Iterable[Heard], names: Sequence[str], ridge: float = 2.0) -> dict[str, float]:
-    features, right, sizes, weights = [], [], [], []
-    for (batch, correct, _), signals, weight in sets:
-        words = (batch.total(correct) > 0) & batch.contested
+def fit(sets: Iterable[FeatureSet], names: Sequence[str], ridge: float = 2.0) -> dict[str, float]:
+    tables, right, sizes, weights = [], [], [], []
+    for (batch, correct, _), features, weight in sets:
+        words = (batch.total(correct) > 0) & batch.needs_scoring
         kept = words[batch.word]
-        features.append(
-            np.column_stack([signals.get(name, 0 * kept)[kept] for name in names]).astype(np.float64)
+        tables.append(
+            np.column_stack([features.get(name, 0 * kept)[kept] for name in names]).astype(np.float64)
         )
         right.append(correct[kept])
         sizes.append(np.diff(batch.word_starts)[words])
         weights.append(np.broadcast_to(weight, len(batch))[words])
-    table, correct, weight = np.concatenate(features), np.concatenate(right), np.concatenate(weights)
+    table, correct, weight = np.concatenate(tables), np.concatenate(right), np.concatenate(weights)
     theta = likeliest(table, correct, starts_of(np.concatenate(sizes)), weight, ridge)
     return dict(zip(names, theta.round(3).tolist(), strict=True))
 
@@ -55,7 +53,3 @@ def likeliest(
         return weight @ np.log(total / good) + ridge * theta @ theta, slope @ table + 2 * ridge * theta
 
     return minimize(loss, np.zeros(table.shape[1]), jac=True, method="L-BFGS-B", options={"ftol": 1e-7}).x
-
-
-def ship(name: str, parameters: dict[str, Any]) -> None:
-    (FOLDER / f"{name}.json").write_text(json.dumps(parameters, indent=1) + "\n")

@@ -1,14 +1,14 @@
 """Fits the `graph` method's fusion: for English on held-out SemCor, and for the rest on the dev sets too."""
 
 from pathlib import Path
+from typing import Any
 
-from polyseme.fusion.learned import Ensemble
-from polyseme.voices.network import Network
-from polyseme.voices.priors import Priors
-from polyseme.weights import parameters
+from polyseme.engine.ensemble import Ensemble
+from polyseme.engine.methods import priors
+from polyseme.model.folder import Model
+from polyseme.voices.graph_features import GraphFeatures
 from training.ensemble import Sample, english_samples, fit_rounds
 from training.examples import dev_sets, examples
-from training.fitting import ship
 from training.semcor import SemCor, word_by_word
 
 LISTED = {"POINTER": 1, "HYPERNYM": 1, "DOMAIN": 1, "DEFINITION": 1, "SEMCOR": 1, "ADDED": 2}
@@ -19,7 +19,7 @@ NETWORK = {"damping": 0.85, "tolerance": 0.0001, "size": 128, "edges": LISTED | 
 TRANSLATED = ("de", "es", "fr", "it", "nl", "pt", "ru", "sv")
 
 
-def other_samples(semcor: SemCor, gold: Path) -> dict[str, Sample]:
+def other_samples(semcor: SemCor, gold: Path | None) -> dict[str, Sample]:
     """The dev sets are small and nearly all nouns, so SemCor translated word by word fills in."""
     samples = {name: Sample(data, 1.0) for name, data in dev_sets(gold, semcor.lexicon)}
     translated = list(word_by_word(semcor.held_out(), semcor.lexicon, TRANSLATED))
@@ -29,8 +29,9 @@ def other_samples(semcor: SemCor, gold: Path) -> dict[str, Sample]:
     return samples
 
 
-def tune(semcor: SemCor, gold: Path) -> None:
-    priors = Priors(semcor.lexicon, None, parameters("paths")["quality"])
-    ensemble = Ensemble(priors, Network(semcor.lexicon, NETWORK), {})
+def tune(model: Model, semcor: SemCor, gold: Path | None) -> dict[str, Any]:
+    ensemble = Ensemble(
+        priors(semcor.lexicon, model), GraphFeatures(semcor.lexicon, NETWORK, model.edges), {}
+    )
     english, other = (fit_rounds(ensemble, s) for s in (english_samples(semcor), other_samples(semcor, gold)))
-    ship("graph", {"network": NETWORK, "en": english, "other": other})
+    return {"network": NETWORK, "en": english, "other": other}

@@ -1,6 +1,5 @@
-"""Fits the fusion of `joint` and `joint-large`, on the outputs of the encoders as they ship."""
+"""Fits the fusion of `joint` and `joint-large`, on the outputs of the encoders as they run."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -8,21 +7,23 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, log_softmax
 
-from polyseme.batch import Batch
-from polyseme.fusion.joint import Joint, gate_signals
-from polyseme.home import data_home
-from polyseme.lexicon import bundle
-from polyseme.lexicon.bundle import Bundle
+from polyseme.engine.gate import gate_features, keep_or_drop
+from polyseme.engine.joint import Joint
+from polyseme.engine.methods import priors
+from polyseme.engine.nearest import Nearest
 from polyseme.lexicon.store import POS, Lexicon
+from polyseme.model.folder import Model
 from polyseme.options import Settings, usable_cores
+from polyseme.storage.bundle import Bundle
+from polyseme.storage.home import data_home
+from polyseme.text.batch import Batch
 from polyseme.voices.context import Context
-from polyseme.voices.network import Network
+from polyseme.voices.graph_features import GraphFeatures
 from polyseme.voices.priors import Priors
-from polyseme.weights import FOLDER, parameters, shipped
+from training.dataset import sense_labels
 from training.ensemble import Sample, english_samples, fit_rounds, raw_texts
 from training.examples import dev_sets
-from training.fitting import ship
-from training.lessons import meanings
+from training.graph import NETWORK, UNMINED
 from training.semcor import Labelled, SemCor
 
 RARE_BONUS = 1.0
@@ -31,58 +32,57 @@ ENGLISH_ONLY = ("frequency.sense", "frequency.unseen", "frequency.rank", "word.s
 DESCRIBED = 5000
 
 
-def context_of(method: str, semcor: SemCor) -> Context:
+def context_of(model: Model, semcor: SemCor) -> Context:
     return Context(
-        semcor.lexicon, Settings(method, None, None, None, threads=usable_cores(), home=str(data_home()))
+        semcor.lexicon,
+        model,
+        Settings("joint", None, None, None, threads=usable_cores(), home=str(data_home())),
     )
 
 
-def add_definition_reader(method: str, semcor: SemCor) -> None:
-    """Fit the map from a definition's summary to its sense's vector, which added concepts get theirs by."""
-    lexicon, context = semcor.lexicon, context_of(method, semcor)
-    synsets = np.random.default_rng(0).choice(len(lexicon), DESCRIBED, replace=False)
+def with_definition_map(model: Model, semcor: SemCor) -> Bundle:
+    """The weights, with a map from a definition's summary to its sense's vector, for added concepts."""
+    lexicon, context = semcor.lexicon, context_of(model, semcor)
+    synsets = np.random.default_rng(0).choice(
+        lexicon.wordnet_size, DESCRIBED // semcor.one_text_in, replace=False
+    )
     summaries = context.definition_summaries([lexicon.definitions[synset] for synset in synsets])
     ridge = 0.3 * summaries.var(axis=0).sum() * np.eye(summaries.shape[1])
     ridge[-1, -1] = 0
     reader = np.linalg.solve(summaries.T @ summaries + ridge, summaries.T @ context.sense_vectors(synsets))
-    arrays, meta, _ = shipped(method)
-    bundle.save(
-        FOLDER / f"{method}.safetensors", Bundle({**arrays, "describe": reader.T.astype(np.float16)}, meta)
-    )
+    arrays, meta, _ = model.weights
+    return Bundle({**arrays, "describe": reader.T.astype(np.float16)}, meta)
 
 
-def fit_gate(joint: Joint, batch: Batch, texts: list[Labelled]) -> dict[str, float]:
+def fit_gate(prior: Priors, batch: Batch, texts: list[Labelled]) -> dict[str, float]:
     """A logistic regression for whether a word that the analyser found has a sense."""
-    assert batch.vectors is not None
-    fit = joint.context.fit(batch.vectors, batch.word_starts, batch.synset)
-    signals = gate_signals(batch, fit, joint.priors.signals(batch))
+    features = gate_features(prior, batch)
     bounds = zip(texts, batch.document_words, batch.document_words[1:], strict=False)
     labels = np.array(
-        [label for text, first, end in bounds for label in meanings(text, batch.slots[first:end])]
+        [label for text, first, end in bounds for label in sense_labels(text, batch.slots[first:end])]
     )
-    table, meant = np.column_stack(list(signals.values()))[labels >= 0], labels[labels >= 0]
+    table, has_sense = np.column_stack(list(features.values()))[labels >= 0], labels[labels >= 0]
 
     # SemCor leaves some words and multiwords untagged, and passing over one loses more than one too many.
-    cost = np.where(batch.presumed[labels >= 0] & (meant > 0), 3, 1)
+    cost = np.where(batch.kept_by_rule[labels >= 0] & (has_sense > 0), 3, 1)
 
     def loss(theta: np.ndarray) -> tuple[float, np.ndarray]:
         odds = table @ theta
-        slope = (cost * (expit(odds) - meant)) @ table + 0.2 * theta
-        return cost @ (np.logaddexp(0, odds) - meant * odds) + 0.1 * theta @ theta, slope
+        slope = (cost * (expit(odds) - has_sense)) @ table + 0.2 * theta
+        return cost @ (np.logaddexp(0, odds) - has_sense * odds) + 0.1 * theta @ theta, slope
 
-    theta = minimize(loss, np.zeros(len(signals)), jac=True, method="L-BFGS-B").x
+    theta = minimize(loss, np.zeros(len(features)), jac=True, method="L-BFGS-B").x
     before, after = (
-        100 * np.mean(guess == meant) for guess in (batch.presumed[labels >= 0], table @ theta > 0)
+        100 * np.mean(guess == has_sense) for guess in (batch.kept_by_rule[labels >= 0], table @ theta > 0)
     )
     print(f"sense or none: {before:.2f} by rule, {after:.2f} with the encoder", flush=True)
-    return dict(zip(signals, theta.round(3).tolist(), strict=True))
+    return dict(zip(features, theta.round(3).tolist(), strict=True))
 
 
 def fit_pos(batch: Batch, lexicon: Lexicon) -> list[list[float]]:
     """A multinomial regression from a target's vector to its POS: a row of weights and a bias for each."""
-    assert batch.vectors is not None
-    table = np.column_stack([batch.vectors[batch.wanted], np.ones(batch.wanted.sum())])
-    truth = np.eye(len(POS))[lexicon.synset_pos[batch.synset[batch.word_starts[:-1]]][batch.wanted]]
+    table = np.column_stack([batch.embeddings[batch.is_target], np.ones(batch.is_target.sum())])
+    truth = np.eye(len(POS))[lexicon.synset_pos[batch.synset[batch.word_starts[:-1]]][batch.is_target]]
 
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
         logs = log_softmax(table @ flat.reshape(len(POS), -1).T, axis=1)
@@ -96,26 +96,31 @@ def fit_pos(batch: Batch, lexicon: Lexicon) -> list[list[float]]:
     return flat.reshape(len(POS), -1).round(3).tolist()
 
 
-class Fitting:
-    def __init__(self, method: str, semcor: SemCor, gold: Path, network: Mapping[str, Any]) -> None:
-        lexicon, context = semcor.lexicon, context_of(method, semcor)
-        self._method = method
-        self.weights: dict[str, Any] = {"model": context.checksum, "network": network}
-        priors = Priors(lexicon, None, parameters("paths")["quality"])
-        self.joint = Joint(priors, Network(lexicon, network), self.weights, context)
-        self.english = english_samples(semcor, self.joint.prepare)
-        self.weights["pos"] = fit_pos(self.english["held out"].data.batch, lexicon)
-        self.other = {name: Sample(data, 1.0) for name, data in dev_sets(gold, lexicon, self.joint.prepare)}
-        # The dev sets are small and nearly all nouns, so English without its counts fills in.
-        self.other |= {
-            f"{name}, as foreign": Sample(s.data, 0.04, ENGLISH_ONLY) for name, s in self.english.items()
-        }
-        gate = fit_gate(self.joint, self.english["held out, raw"].data.batch, raw_texts(semcor))
-        self.weights |= {"en": {"gate": gate}, "other": {"gate": gate}}
+def fit_fusion(model: Model, semcor: SemCor, gold: Path | None, mined: bool) -> dict[str, Any]:
+    lexicon, context, network = semcor.lexicon, context_of(model, semcor), NETWORK if mined else UNMINED
+    prior = priors(lexicon, model)
+    stages = (context.encode, Nearest(prior, context))
+    english = english_samples(semcor, stages)
+    gate = fit_gate(prior, english["held out, raw"].data.batch, raw_texts(semcor))
+    weights: dict[str, Any] = {
+        "model": context.checksum,
+        "network": network,
+        "pos": fit_pos(english["held out"].data.batch, lexicon),
+        "en": {"gate": gate},
+        "other": {"gate": gate},
+    }
+    other = {name: Sample(data, 1.0) for name, data in dev_sets(gold, lexicon, stages)}
+    # The dev sets are small and nearly all nouns, so English without its counts fills in.
+    other |= {f"{name}, as foreign": Sample(s.data, 0.04, ENGLISH_ONLY) for name, s in english.items()}
+    # In English, where the encoder reads the neighbouring sentences well, `discourse` adds nothing.
+    english = {name: s._replace(hidden=("discourse.elsewhere",)) for name, s in english.items()}
 
-    def ship(self) -> None:
-        # In English, where the encoder reads the neighbouring sentences well, `discourse` adds nothing.
-        english = {name: s._replace(hidden=("discourse.elsewhere",)) for name, s in self.english.items()}
-        self.weights["en"] |= fit_rounds(self.joint, english, RARE_BONUS)
-        self.weights["other"] |= fit_rounds(self.joint, self.other)
-        ship(self._method, self.weights)
+    def gated(sample: Sample) -> Sample:
+        return sample._replace(
+            data=sample.data._replace(batch=keep_or_drop(prior, weights, sample.data.batch))
+        )
+
+    joint = Joint(prior, GraphFeatures(lexicon, network, model.edges if mined else None), weights, context)
+    for group, samples, bonus in (("en", english, RARE_BONUS), ("other", other, 0.0)):
+        weights[group] |= fit_rounds(joint, {name: gated(sample) for name, sample in samples.items()}, bonus)
+    return weights

@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from torch import nn
 
-from polyseme.files import replacing
+from polyseme.storage.files import replacing
 
 WARM_UP = 0.04
 
@@ -38,4 +38,4 @@ class Schedule:
                 state = {"module": self._module.state_dict(), "optimiser": self._optimiser.state_dict()}
                 with replacing(self._checkpoint) as scratch:
                     torch.save(state | {"done": number + 1}, scratch)
-                print(f"{self._checkpoint.stem} {number + 1}/{count}: {self._report()}", flush=True)
+                print(f"{self._checkpoint.parent.name} {number + 1}/{count}: {self._report()}", flush=True)

@@ -3,17 +3,18 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
-from polyseme import Passage, Tagger, weights
-from polyseme.lexicon import bundle, links
-from polyseme.lexicon.bundle import Bundle
-from polyseme.lexicon.columns import gather, rows_of, starts_of
-from polyseme.lexicon.mined import Mined, MinedEdges, pack
+from polyseme import Passage, Tagger
+from polyseme.lexicon import links
 from polyseme.lexicon.store import Lexicon
-from polyseme.progress import progress
+from polyseme.model.edges import Mined, MinedEdges, pack
+from polyseme.model.folder import Model, wordnet_digest
+from polyseme.storage.bundle import Bundle
+from polyseme.storage.columns import gather, rows_of, starts_of
+from polyseme.storage.progress import progress
+from training.cache import Cache, code_digest
 from training.semcor import SemCor
 from training.texts import europarl
 
@@ -39,7 +40,7 @@ def _tagged(tagger: Tagger, passages: list[Passage]) -> Bundle:
     return Bundle(arrays, {})
 
 
-def tag(tagger: Tagger, name: str, passages: Iterable[Passage], work: Path) -> dict[str, np.ndarray]:
+def tag(tagger: Tagger, name: str, passages: Iterable[Passage], cache: Cache) -> dict[str, np.ndarray]:
     shards: list[list[Passage]] = [[]]
     size = 0
     for passage in passages:
@@ -47,17 +48,20 @@ def tag(tagger: Tagger, name: str, passages: Iterable[Passage], work: Path) -> d
             shards, size = [*shards, []], 0
         shards[-1].append(passage)
         size += len(passage.text)
-    done = []
+    done, code = [], code_digest()
     with progress(f"Tagging {name}", len(shards)) as advance:
-        for number, shard in enumerate(shards):
-            path = work / "tagged" / f"{name}-{number:03}.safetensors"
-            done.append(bundle.cached(path, partial(_tagged, tagger, shard)).arrays)
+        for shard in shards:
+            done.append(
+                cache.bundle(
+                    "tagged", (tagger.signature, code, shard), partial(_tagged, tagger, shard)
+                ).arrays
+            )
             advance(1)
     return {column: np.concatenate([arrays[column] for arrays in done]) for column in done[0]}
 
 
-def mine(semcor: SemCor, work: Path) -> None:
-    tagger = Tagger("en", "joint", top=0)
+def mine(model: Model, semcor: SemCor, cache: Cache) -> Bundle:
+    tagger = Tagger("en", "joint", model=model, top=0)
     lexicon = tagger.lexicon
     heads = [f"{lexicon.lemma(entry)}: " for entry in lexicon.arrays["synset_head"].tolist()]
     counts: Counter[tuple[int, int, int]] = Counter()
@@ -71,30 +75,28 @@ def mine(semcor: SemCor, work: Path) -> None:
         )
 
     texts = (Passage(heads[synset] + text, synset) for synset, text in enumerate(lexicon.definitions))
-    words = tag(tagger, "definitions", texts, work)
+    words = tag(tagger, "definitions", texts, cache)
     link(Mined.TAGGED_DEFINITION, words, words["start"] >= np.array(list(map(len, heads)))[words["owner"]])
 
     texts = (
         Passage(text, synset) for synset, lines in enumerate(lexicon.examples) for text in lines.splitlines()
     )
-    words = tag(tagger, "examples", texts, work)
+    words = tag(tagger, "examples", texts, cache)
     size = np.int64(len(lexicon))
     rivals = _rival_pairs(lexicon)  # The example's own word has its label already.
     link(Mined.TAGGED_EXAMPLE, words, ~np.isin(words["owner"] * size + words["synset"], rivals))
 
     brown = (text.passage.text for text in semcor.training() if text.verbs_only)
     running = [*brown, *(passage.text for passage in europarl("en"))]
-    words = tag(tagger, "running-text", (Passage(text, number) for number, text in enumerate(running)), work)
+    words = tag(tagger, "running-text", (Passage(text, number) for number, text in enumerate(running)), cache)
     for pair in links.neighbours(_phrases(words, running.__getitem__)):
         if pair[0] != pair[1]:
             counts[Mined.COLLOCATION, min(pair), max(pair)] += 1
 
     kinds, sources, targets = np.array(list(counts)).T
     edges = pack(MinedEdges(sources, targets, kinds, np.array(list(counts.values()))), len(lexicon))
-    bundle.save(
-        weights.FOLDER / "edges.safetensors", Bundle(edges, {"wordnet": weights.wordnet_digest(lexicon)})
-    )
     print("mined edges:", dict(zip((kind.name for kind in Mined), np.bincount(kinds).tolist(), strict=True)))
+    return Bundle(edges, {"wordnet": wordnet_digest(lexicon)})
 
 
 def _rival_pairs(lexicon: Lexicon) -> np.ndarray:

@@ -9,11 +9,10 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from polyseme.encoder.conversion import linear
-from polyseme.lexicon.columns import Arrays, gather, rows_of, starts_of
 from polyseme.lexicon.store import Lexicon
-from training.features import Lessons
-from training.lessons import GIVEN, RAW, RIGHT, Part, Prior, Translations
+from polyseme.model.conversion import linear
+from polyseme.storage.columns import Arrays, gather, rows_of, starts_of
+from training.dataset import GIVEN, RAW, RIGHT, Dataset, Part, Prior, Translations
 
 SENSE_WIDTH = 256
 BALANCE = 0.3
@@ -23,6 +22,9 @@ RIVAL_DRAWS = 4
 
 
 class Head(nn.Module):
+    mean: torch.Tensor
+    gain: torch.Tensor
+
     def __init__(self, sample: np.ndarray, hidden: int, dropout: float) -> None:
         super().__init__()
         self.register_buffer("mean", torch.tensor(sample.mean(axis=0, dtype=np.float32)))
@@ -51,7 +53,7 @@ class Head(nn.Module):
         return x * masks[torch.randint(len(masks), (len(x),))]
 
 
-class Contest(NamedTuple):
+class CandidateSets(NamedTuple):
     """Candidates of some of a step's words, as flat arrays."""
 
     word: np.ndarray
@@ -59,8 +61,8 @@ class Contest(NamedTuple):
     prior: np.ndarray
     right: np.ndarray
 
-    def where(self, kept: np.ndarray) -> "Contest":
-        return Contest(*(column[kept] for column in self))
+    def where(self, kept: np.ndarray) -> "CandidateSets":
+        return CandidateSets(*(column[kept] for column in self))
 
     def log_shares(self, logits: torch.Tensor, words: int) -> torch.Tensor:
         word = torch.tensor(self.word, dtype=torch.long)
@@ -70,13 +72,14 @@ class Contest(NamedTuple):
 
 
 class Objective:
-    def __init__(self, lessons: Lessons, lexicon: Lexicon) -> None:
-        self._lessons = lessons
-        self.part = lessons["part"][rows_of(lessons["word_starts"])]
+    def __init__(self, dataset: Dataset, lexicon: Lexicon) -> None:
+        self._dataset = dataset
+        self.part = dataset["part"]
         """Of each word."""
+        self.has_sense = dataset["has_sense"]
         self.gold = np.full(len(self.part), -1)
-        right = np.flatnonzero(lessons["flags"] & RIGHT)[::-1]
-        self.gold[rows_of(lessons["candidate_starts"])[right]] = lessons["synset"][right]
+        right = np.flatnonzero(dataset["flags"] & RIGHT)[::-1]
+        self.gold[rows_of(dataset["candidate_starts"])[right]] = dataset["synset"][right]
         seen = np.bincount(self.gold[(self.gold >= 0) & (self.part >= Part.SEMCOR)], minlength=len(lexicon))
         self._weight = np.where(self.gold >= 0, (1 + seen[self.gold] / 4) ** -BALANCE, 0).astype(np.float32)
 
@@ -103,23 +106,23 @@ class Objective:
     ) -> torch.Tensor:
         """Summed over `words`. `senses` gives synsets' vectors, and `teacher` holds a better model's outputs."""
         own, flags = self._candidates(words)
-        rivals = self._rival_contest(words, chance)
+        rivals = self._rival_sets(words, chance)
         synsets = np.unique(np.concatenate([own.synset, rivals.synset]))
         vectors = senses(synsets).bfloat16()
         table = (outputs[:, :-1].bfloat16() @ vectors.T).float()
         weight = torch.tensor(self._weight[words])
 
-        def log_shares(contest: Contest, scores: torch.Tensor) -> torch.Tensor:
-            logits = scores[contest.word, np.searchsorted(synsets, contest.synset)]
-            return contest.log_shares(logits + prior_weight * torch.tensor(contest.prior), len(words))
+        def log_shares(sets: CandidateSets, scores: torch.Tensor) -> torch.Tensor:
+            logits = scores[sets.word, np.searchsorted(synsets, sets.synset)]
+            return sets.log_shares(logits + prior_weight * torch.tensor(sets.prior), len(words))
 
-        # One pass serves the three contests, each with its words numbered after those of the last.
-        contests = (own.where(flags & GIVEN > 0), own.where(flags & RAW > 0), rivals)
-        joined = Contest(*map(np.concatenate, zip(*contests, strict=True)))
+        # One pass serves the three groups, each with its words numbered after those of the last.
+        groups = (own.where(flags & GIVEN > 0), own.where(flags & RAW > 0), rivals)
+        joined = CandidateSets(*map(np.concatenate, zip(*groups, strict=True)))
         logits = table[joined.word, np.searchsorted(synsets, joined.synset)] + prior_weight * torch.tensor(
             joined.prior
         )
-        place = np.concatenate([contest.word + at * len(words) for at, contest in enumerate(contests)])
+        place = np.concatenate([sets.word + at * len(words) for at, sets in enumerate(groups)])
         shares = joined._replace(word=place).log_shares(logits, 3 * len(words)).exp() * torch.tensor(
             joined.right
         )
@@ -133,9 +136,9 @@ class Objective:
         targets = torch.tensor(np.searchsorted(synsets, self.gold[words[labelled]]))
         loss += 0.25 * functional.cross_entropy(table[labelled], targets, reduction="none") @ weight[labelled]
 
-        meant = torch.tensor(self._lessons["meant"][words]).float()
+        has_sense = torch.tensor(self.has_sense[words]).float()
         loss += 0.3 * functional.binary_cross_entropy_with_logits(
-            outputs[:, -1], meant.clamp(min=0), (meant >= 0).float(), reduction="sum"
+            outputs[:, -1], has_sense.clamp(min=0), (has_sense >= 0).float(), reduction="sum"
         )
         if teacher is not None:
             taught = log_shares(own, (teacher[:, :-1].bfloat16() @ vectors.T).float()).detach().exp()
@@ -147,7 +150,7 @@ class Objective:
     def report(self, outputs_of: Callable[[np.ndarray], torch.Tensor], senses: torch.Tensor) -> str:
         """Recall on held-out SemCor and on the dev sets, overall and on senses that aren't the likeliest."""
         lines = []
-        for part in (Part.HELD_OUT, Part.DEV):
+        for part in (part for part in (Part.HELD_OUT, Part.DEV) if part in self.part):
             words = np.flatnonzero((self.part == part) & (self.gold >= 0))
             own, flags = self._candidates(words)
             own = own.where(flags & GIVEN > 0)
@@ -162,12 +165,12 @@ class Objective:
             lines.append(f"{part.name.lower()} without and with the prior: {figures}")
         return "; ".join(lines)
 
-    def _candidates(self, words: np.ndarray) -> tuple[Contest, np.ndarray]:
-        starts, at = gather(self._lessons["candidate_starts"], words)
-        synset, prior, flags = (self._lessons[name][at] for name in ("synset", "prior", "flags"))
-        return Contest(rows_of(starts), synset, prior, flags & RIGHT > 0), flags
+    def _candidates(self, words: np.ndarray) -> tuple[CandidateSets, np.ndarray]:
+        starts, at = gather(self._dataset["candidate_starts"], words)
+        synset, prior, flags = (self._dataset[name][at] for name in ("synset", "prior", "flags"))
+        return CandidateSets(rows_of(starts), synset, prior, flags & RIGHT > 0), flags
 
-    def _rival_contest(self, words: np.ndarray, chance: np.random.Generator) -> Contest:
+    def _rival_sets(self, words: np.ndarray, chance: np.random.Generator) -> CandidateSets:
         """The senses of a translation of each word's sense: the first paper's idea, applied to training."""
         labelled = np.flatnonzero(self.gold[words] >= 0)
         draws = self.gold[words[labelled]] * RIVAL_DRAWS + chance.integers(RIVAL_DRAWS, size=len(labelled))
@@ -175,4 +178,4 @@ class Objective:
         word, synset = labelled[rows_of(starts)], self._rivals[at]
         right = synset == self.gold[words[word]]
         prior = self._prior.foreign(synset, right) * (self.part[words[word]] != Part.EXAMPLE)
-        return Contest(word, synset, prior.astype(np.float32), right)
+        return CandidateSets(word, synset, prior.astype(np.float32), right)

@@ -6,12 +6,11 @@ from scipy.optimize import minimize
 from polyseme.fusion.backoff import Chooser
 from polyseme.fusion.mixture import Mixture
 from polyseme.lexicon.store import Lexicon
+from polyseme.storage.bundle import Bundle
 from polyseme.voices.chance import chance
 from polyseme.voices.paths import Paths, path_graphs
 from polyseme.voices.priors import Priors
-from polyseme.weights import shipped
 from training.examples import Examples, examples
-from training.fitting import ship
 from training.semcor import SemCor
 
 LOWEST_QUALITY = 0.02
@@ -37,16 +36,18 @@ def source_qualities(lexicon: Lexicon, held_out: Examples, scores: np.ndarray) -
     bounds = [(0.5, 4)] + [(LOWEST_QUALITY, 1)] * len(names)
     theta = minimize(loss, np.full(len(bounds), 0.7), bounds=bounds, options={"maxiter": 30}).x
     return {
-        name: round(q, 2) for name, q, used in zip(names, theta[1:], parts.any(axis=0), strict=True) if used
+        name: round(q, 2)
+        for name, q, used in zip(names, theta[1:], (parts != 0).sum(axis=0), strict=True)
+        if used
     }
 
 
-def tune(semcor: SemCor, mined: bool) -> None:
+def tune(semcor: SemCor, mined: Bundle | None) -> dict[str, object]:
     """The first `joint` needs the qualities before it can mine any edges."""
     lexicon = semcor.lexicon
     held_out = examples(semcor.held_out(), lexicon)
     batch = held_out.batch
-    paths = Paths(*path_graphs(lexicon, True, shipped("edges") if mined else None))
+    paths = Paths(*path_graphs(lexicon, True, mined))
     quality = source_qualities(lexicon, held_out, paths.plength(batch))
     frequent = Priors(lexicon, None, quality).frequent
     tuned: dict[str, object] = {"quality": quality}
@@ -64,4 +65,4 @@ def tune(semcor: SemCor, mined: bool) -> None:
             f"{name}: {held_out.recall(scores):.1f} alone, {recalls[threshold]:.1f} with threshold {threshold}"
         )
         tuned[name] = {"depth": 3, "direction": "directed", "threshold": threshold}
-    ship("paths", tuned)
+    return tuned

@@ -6,16 +6,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
-from pathlib import Path
 from typing import NamedTuple
 
 from polyseme import Passage, Target, Token
-from polyseme.home import data_home
-from polyseme.lexicon import bundle, semcor, wordnet
+from polyseme.data import semcor, wordnet
 from polyseme.lexicon.compiler import compile_lexicon
+from polyseme.lexicon.default import open_lexicon
 from polyseme.lexicon.ids import find_synset
 from polyseme.lexicon.sources import DEFAULT_PACKAGES, corpora
-from polyseme.lexicon.store import FORMAT, POS, UPOS, Lexicon
+from polyseme.lexicon.store import POS, UPOS, Lexicon
+from polyseme.storage import bundle
+from polyseme.storage.home import data_home
+from training.cache import Cache, code_digest
 
 HELD_OUT_EVERY = 7
 OPEN_CLASSES = {"NN": "NOUN", "VB": "VERB", "JJ": "ADJ", "RB": "ADV"}
@@ -31,8 +33,9 @@ class Labelled(NamedTuple):
 
 
 class SemCor:
-    def __init__(self, work: Path) -> None:
-        self._work = work
+    def __init__(self, cache: Cache, one_text_in: int = 1) -> None:
+        """A sample of the texts is too small to judge a model by, so it comes with the default lexicon."""
+        self._cache, self.one_text_in = cache, one_text_in
 
     @cached_property
     def _packages(self) -> Mapping[str, Mapping[str, bytes]]:
@@ -40,7 +43,8 @@ class SemCor:
 
     @cached_property
     def _texts(self) -> list[semcor.TaggedText]:
-        return list(semcor.read_texts(self._packages["semcor"]))
+        files = self._packages["semcor"]
+        return list(semcor.read_texts({path: files[path] for path in list(files)[:: self.one_text_in]}))
 
     @cached_property
     def _held_out(self) -> list[semcor.TaggedText]:
@@ -54,14 +58,17 @@ class SemCor:
     @cached_property
     def lexicon(self) -> Lexicon:
         """WordNet's counts and sense order come from SemCor, so the held-out texts must leave those too."""
+        default = open_lexicon()
+        if self.one_text_in > 1:
+            return default
 
         def build() -> bundle.Bundle:
             seen = Counter(k for text in self._held_out for s in text.sentences for t in s for k in t.keys)
             senses = _without(wordnet.read_senses(self._packages["wordnet"]), seen)
             return compile_lexicon(self._packages, senses, self._training)
 
-        store = bundle.cached(self._work / f"held-out-{FORMAT}.safetensors", build)
-        return Lexicon(store, self._work / store.checksum)
+        store = self._cache.bundle("held-out-lexicon", (default.fingerprint, code_digest("semcor")), build)
+        return Lexicon(store, self._cache.path("derived", store.checksum, code_digest()))
 
     def held_out(self) -> list[Labelled]:
         return [labelled(text, self.lexicon) for text in self._held_out]
@@ -83,7 +90,7 @@ def _without(senses: Sequence[wordnet.KeyedSense], seen: Counter[str]) -> list[w
 
 def labelled(text: semcor.TaggedText, lexicon: Lexicon) -> Labelled:
     """The text as people would type it, with its tokens, and its tagged words as targets."""
-    written, sentences, targets, gold = "", [], [], []
+    written, sentences, targets, gold = "", [], [], list[set[int]]()
     for sentence in text.sentences:
         tokens, previous = [], ""
         for token in sentence:

@@ -1,4 +1,4 @@
-"""Learns the sense vectors, together with a head on the frozen large encoder."""
+"""Learns the sense vectors, together with a head on the frozen teacher."""
 
 from pathlib import Path
 
@@ -9,11 +9,11 @@ from torch import nn
 from torch.nn import functional
 
 from polyseme.lexicon.store import Edge, Lexicon
-from training.lessons import Part
+from training.dataset import Part
 from training.loop import Schedule
 from training.objective import SENSE_WIDTH, Head, Objective
+from training.recipe import Network
 
-EPOCHS = 5
 STEP_WORDS = 1024
 MOST_RELATIVES = 8
 
@@ -25,6 +25,9 @@ def averaging(size: int, sources: np.ndarray, targets: np.ndarray) -> sparse.csr
 
 class Senses(nn.Module):
     """A sense's vector comes from its definition and its relatives', plus learned parts that relatives share."""
+
+    parts: torch.Tensor
+    squares: torch.Tensor
 
     def __init__(self, lexicon: Lexicon, definitions: np.ndarray) -> None:
         super().__init__()
@@ -70,6 +73,7 @@ class Senses(nn.Module):
         """Adagrad by rows, for the few parts that a step touches."""
         assert self._used
         rows, parts = self._used
+        assert parts.grad is not None
         self.squares[rows] += parts.grad.square().mean(dim=1)
         self.parts.index_add_(0, rows, parts.grad / (self.squares[rows, None] + 2e-5).sqrt(), alpha=-rate)
 
@@ -82,28 +86,30 @@ class Senses(nn.Module):
 def learn(
     objective: Objective,
     lexicon: Lexicon,
+    network: Network,
     definitions: np.ndarray,
     means: np.ndarray,
-    meant: np.ndarray,
-    work: Path,
+    checkpoint: Path,
 ) -> tuple[Head, torch.Tensor]:
-    """`means` holds the large encoder's mean states for each word of the lessons."""
+    """`means` holds the teacher's mean states for each word of the dataset."""
     torch.manual_seed(0)
-    head, senses = Head(means[:: len(means) // 20_000], 1024, 0.2), Senses(lexicon, definitions)
+    head, senses = (
+        Head(means[:: len(means) // 20_000 or 1], network.hidden, 0.2),
+        Senses(lexicon, definitions),
+    )
     both = nn.ModuleList([head, senses])
-    words = np.flatnonzero((objective.part >= Part.SEMCOR) & ((objective.gold >= 0) | (meant == 0)))
-    words = words[words < len(means)]
-    orders = (np.random.default_rng(epoch).permutation(words) for epoch in range(EPOCHS))
-    steps = [step for order in orders for step in np.array_split(order, len(words) // STEP_WORDS)]
+    words = np.flatnonzero(
+        (objective.part >= Part.SEMCOR) & ((objective.gold >= 0) | (objective.has_sense == 0))
+    )
+    orders = (np.random.default_rng(epoch).permutation(words) for epoch in range(network.epochs))
+    steps = [step for order in orders for step in np.array_split(order, len(words) // STEP_WORDS or 1)]
     optimiser = torch.optim.AdamW(both.parameters(), 1.5e-3, weight_decay=0.05, fused=True)
 
     def report() -> str:
         both.eval()
         return objective.report(lambda words: head(torch.tensor(means[words])), senses.table())
 
-    for number, rate in Schedule(both, optimiser, work / "senses.checkpoint", report).steps(
-        len(steps), EPOCHS
-    ):
+    for number, rate in Schedule(both, optimiser, checkpoint, report).steps(len(steps), network.epochs):
         outputs = head(torch.from_numpy(means[steps[number]]))
         objective.loss(
             steps[number], outputs, senses, head.prior_weight, np.random.default_rng(number)

@@ -9,24 +9,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.texts import EUROPARL
 from polyseme import Frequencies, Passage, Tagger
-from polyseme.batch import Batch
+from polyseme.data import europarl
+from polyseme.engine.methods import priors
 from polyseme.evaluation.cross_lingual import LANGUAGES, Task2, Task3
 from polyseme.evaluation.substitution import Gold
-from polyseme.lexicon.columns import gather, rows_of, starts_of
 from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import Lexicon
+from polyseme.model.folder import Model
+from polyseme.storage.columns import gather, rows_of, starts_of
+from polyseme.text.batch import Batch, Features
 from polyseme.translation.aligned import Aligned
-from polyseme.translation.fit import Fit
 from polyseme.translation.offers import unweighed, weigh_known
 from polyseme.translation.pairs import Pairs
-from polyseme.translation.requests import all_languages, context_of
 from polyseme.translation.vocabulary import Vocabulary
-from polyseme.translation.weighed import beliefs, option_signals, weights_name
-from polyseme.voices.priors import Signals
+from polyseme.translation.weighed import TranslationFeatures, posteriors, weights_name
 from training.bitext import Side, bitext, link_counts
-from training.fitting import likeliest, ship
+from training.cache import Cache
+from training.fitting import likeliest
 
 ENGLISH_SENTENCES = 600
 FOREIGN_SENTENCES = 100
@@ -34,21 +34,21 @@ TRIAL_WEIGHT = 2.0
 """Of each answer that the annotators gave to a trial noun, against a word of Europarl's."""
 RICH_SHARE, RICH_WEIGHT = 0.3, 5.0
 """Four days of debates list few words' rarer translations. Those words count more, as a real table lists most."""
-LEAST_BELIEF = 0.01
+LEAST_POSTERIOR = 0.01
 """Less likely senses are left out, to save memory."""
 
 Answers = Callable[[int], list[tuple[set[str], float]]]
 """For a word of the batch, its right answers as folded lemmas, in sets that each have a weight."""
 
 
-class Lesson(NamedTuple):
+class Dataset(NamedTuple):
     """A row for each pair of a sense and a translation, for each answer."""
 
-    signals: Signals
+    features: Features
     right: np.ndarray
     sizes: np.ndarray
     weight: np.ndarray
-    belief: np.ndarray
+    posterior: np.ndarray
     """The log of the sense's probability."""
     option: np.ndarray
 
@@ -57,74 +57,70 @@ class Lesson(NamedTuple):
         word = rows_of(starts_of(self.sizes))
         _, first, choice = np.unique(word * np.int64(self.option.max() + 1) + self.option, True, True)
         order = np.lexsort(
-            (-np.bincount(choice, np.exp(self.belief + weigh_known(self.signals, weights))), word[first])
+            (-np.bincount(choice, np.exp(self.posterior + weigh_known(self.features, weights))), word[first])
         )
         best = order[np.searchsorted(word[first], np.arange(len(self.sizes)))]
         return 100 * float(np.average(self.right[first[best]], weights=self.weight))
 
 
-class Teacher:
-    def __init__(self, method: str) -> None:
-        self._pipeline = pipeline = Tagger(method=method).pipeline
-        self.lexicon, self.context = pipeline.lexicon, context_of(pipeline)
-        self._priors = all_languages(self.lexicon)
-        self._vocabulary = cache(lambda lang: Vocabulary(self.lexicon, lang))
-        self._offers = cache(lambda lang: unweighed(self._priors, self._vocabulary(lang)))
-        self._fit = cache(lambda lang: Fit(self._priors, self.context, self._vocabulary(lang)))
+class DatasetBuilder:
+    def __init__(self, method: str, model: Model) -> None:
+        self._pipeline = pipeline = Tagger(method=method, model=model).pipeline
+        self.lexicon, self.context = pipeline.lexicon, pipeline.recipe.context
+        prior = priors(self.lexicon, model)
+        self._features = cache(
+            lambda to: TranslationFeatures(prior, self.context, Vocabulary(self.lexicon, to))
+        )
+        self._offers = cache(lambda to: unweighed(prior, self._features(to).target))
 
     def tagged(self, passages: Sequence[Passage]) -> tuple[Batch, np.ndarray]:
         batch = self._pipeline.batch([self._pipeline.analyse(passage) for passage in passages])
         return batch, self._pipeline.recipe.score(batch)
 
-    def lesson(
+    def dataset(
         self, batch: Batch, scores: np.ndarray, to: str, table: Frequencies | None, answers: Answers
-    ) -> Lesson:
-        lexicon, target = self.lexicon, self._vocabulary(to)
+    ) -> Dataset:
+        lexicon, target = self.lexicon, self._features(to).target
         offers, by_offer = self._offers(to)
-        aligned = table and Aligned(table, lexicon, target, batch.lang)
+        aligned = Aligned(table, lexicon, target, batch.lang) if table else None
         pairs = Pairs(batch, offers, aligned, lexicon.lemma)
         texts, which = pairs.spell(pairs.option_pair)
         keys = [fold(texts[at], to) for at in which.tolist()]
         asked = [(at, *answer) for at, word in enumerate(pairs.words.tolist()) for answer in answers(word)]
         word = np.array([at for at, _, _ in asked])
-        starts, places = gather(pairs.pair_starts, pairs.word_kind[word])
+        starts, places = gather(pairs.pair_starts, pairs.word_set[word])
         row, pair = rows_of(starts), pairs.order[places]
         offer, candidate = pairs.offer[pair], batch.word_starts[pairs.words[word[row]]] + pairs.sense[pair]
-        belief = np.where(offer >= 0, *(each[candidate] for each in beliefs(pairs, scores)))
-        likely = np.flatnonzero(belief > LEAST_BELIEF)
+        posterior = np.where(offer >= 0, *(each[candidate] for each in posteriors(pairs, scores)))
+        likely = np.flatnonzero(posterior > LEAST_POSTERIOR)
         right = np.zeros(len(row), bool)
         named = zip(row[likely].tolist(), pairs.option[pair[likely]].tolist(), strict=True)
         right[likely] = [keys[option] in asked[at][1] for at, option in named]
         answerable = np.bincount(row, right, len(word)) > 0
         kept = likely[answerable[row[likely]]]
-        row, offer, option = row[kept], offer[kept], pairs.option[pair[kept]]
-
-        signals = {"table.only": offer < 0}
-        signals |= {name: values[offer] * (offer >= 0) for name, values in by_offer.items()}
-        by_option = option_signals(lexicon, pairs, self._vocabulary(batch.lang), target)
-        signals |= {name: values[option] for name, values in by_option.items()}
-        if self.context:
-            choice = (pairs.choices[0][:-1] - pairs.option_starts[pairs.word_kind])[word[row]] + option
-            by_choice = self._fit(to).signals(pairs)
-            signals |= {name: values[choice] for name, values in by_choice.items()}
+        row, pair = row[kept], pair[kept]
+        option = pairs.option[pair]
+        choice = (pairs.choices[0][:-1] - pairs.option_starts[pairs.word_set])[word[row]] + option
+        levels = zip(self._features(to)(pairs, by_offer), (pair, option, choice), strict=True)
+        features = {name: values[at] for level, at in levels for name, values in level.items()}
         weight = np.array([weight for _, _, weight in asked])[answerable]
         if table:
             rich = np.bincount(row, pairs.shares[1][option] < RICH_SHARE, len(word)) > 0
             weight *= np.where(rich[answerable], RICH_WEIGHT, 1)
-        signals = {name: values.astype(np.float32) for name, values in signals.items() if values.any()}
-        return Lesson(
-            signals,
+        features = {name: values.astype(np.float32) for name, values in features.items() if values.any()}
+        return Dataset(
+            features,
             right[kept],
             np.bincount(row, minlength=len(word))[answerable],
             weight,
-            np.log(belief[kept]),
+            np.log(posterior[kept]),
             option,
         )
 
 
 def rendered(batch: Batch, pairs: Sequence[tuple[Side, Side] | None], unused: set[str]) -> Answers:
     """A word's answer is the word linked to it or, if there is none, any of the translation's that has no link."""
-    uses = Counter(batch.word_table.tolist())
+    uses = Counter(batch.candidate_set_id.tolist())
 
     def answers(word: int) -> list[tuple[set[str], float]]:
         pair, start = pairs[batch.document[word]], batch.slots[word].mention.start
@@ -132,8 +128,10 @@ def rendered(batch: Batch, pairs: Sequence[tuple[Side, Side] | None], unused: se
         if not pair or not unit or unused.intersection(unit.keys):
             return []
         theirs = [pair[1].units[unit.link]] if unit.link >= 0 else [u for u in pair[1].units if u.link < 0]
-        # Otherwise the chamber's pet words would be most of the lesson.
-        return [({key for each in theirs for key in each.keys}, uses[int(batch.word_table[word])] ** -0.5)]
+        # Otherwise the chamber's pet words would be most of the dataset.
+        return [
+            ({key for each in theirs for key in each.keys}, uses[int(batch.candidate_set_id[word])] ** -0.5)
+        ]
 
     return answers
 
@@ -145,24 +143,26 @@ def tables_of(pairs: Sequence[tuple[Side, Side]]) -> tuple[Frequencies, Frequenc
     return counts, Frequencies((word, translation, next(ranks[word], 0)) for word, translation, _ in counts)
 
 
-def europarl_lessons(teacher: Teacher, work: Path, unused: set[str]) -> Iterator[tuple[str, bool, Lesson]]:
-    """Each with its target language and whether it has a table. A table never counts the lesson's own sentences."""
-    texts = {lang: bitext(teacher.lexicon, lang, work) for lang in EUROPARL if lang != "en"}
+def europarl_datasets(
+    builder: DatasetBuilder, kept: Cache, unused: set[str]
+) -> Iterator[tuple[str, bool, Dataset]]:
+    """Each with its target language and whether it has a table. A table never counts the dataset's own sentences."""
+    texts = {lang: bitext(builder.lexicon, lang, kept) for lang in europarl.LANGUAGES if lang != "en"}
     shared = Counter(ours.text for pairs in texts.values() for ours, _ in pairs)
     english = spread([text for text, count in shared.items() if count >= len(texts) / 2], ENGLISH_SENTENCES)
-    tagged_english = teacher.tagged([Passage(text, lang="en") for text in english])
+    tagged_english = builder.tagged([Passage(text, lang="en") for text in english])
     for number, (lang, pairs) in enumerate(texts.items()):
         backwards = [(theirs, ours) for ours, theirs in pairs]
         foreign = spread([ours.text for ours, _ in backwards], FOREIGN_SENTENCES)
-        tagged_foreign = teacher.tagged([Passage(text, lang=lang) for text in foreign])
+        tagged_foreign = builder.tagged([Passage(text, lang=lang) for text in foreign])
         for to, sides, chosen, tagged in (
             (lang, pairs, english, tagged_english),
             ("en", backwards, foreign, tagged_foreign),
         ):
             rest = {pair[0].text: pair for pair in sides}
             answers = rendered(tagged[0], [rest.pop(text, None) for text in chosen], unused)
-            yield to, False, teacher.lesson(*tagged, to, None, answers)
-            yield to, True, teacher.lesson(*tagged, to, tables_of(list(rest.values()))[number % 2], answers)
+            yield to, False, builder.dataset(*tagged, to, None, answers)
+            yield to, True, builder.dataset(*tagged, to, tables_of(list(rest.values()))[number % 2], answers)
 
 
 def spread(texts: list[str], count: int) -> list[str]:
@@ -177,26 +177,31 @@ def annotated(batch: Batch, gold: Gold, to: str) -> Answers:
     return answers
 
 
-def trial_lessons(teacher: Teacher, gold: Path) -> Iterator[tuple[str, bool, Lesson]]:
+def trial_datasets(builder: DatasetBuilder, gold: Path) -> Iterator[tuple[str, bool, Dataset]]:
     task = Task3(gold, trial=True)
-    batch, scores = teacher.tagged(task.passages())
+    batch, scores = builder.tagged(task.passages())
     for to in LANGUAGES:
         answers = annotated(batch, task.gold(to), to)
-        yield to, False, teacher.lesson(batch, scores, to, None, answers)
-        yield to, True, teacher.lesson(batch, scores, to, Frequencies.read(task.ranks(to)), answers)
+        yield to, False, builder.dataset(batch, scores, to, None, answers)
+        yield to, True, builder.dataset(batch, scores, to, Frequencies.read(task.ranks(to)), answers)
 
 
-def fitted(lessons: Sequence[Lesson]) -> dict[str, float]:
-    names = sorted({name for lesson in lessons for name in lesson.signals})
+def fitted(datasets: Sequence[Dataset]) -> dict[str, float]:
+    names = sorted({name for dataset in datasets for name in dataset.features})
     table = np.concatenate(
-        [np.column_stack([signals.get(name, 0 * right) for name in names]) for signals, right, *_ in lessons]
+        [
+            np.column_stack([features.get(name, 0 * right) for name in names])
+            for features, right, *_ in datasets
+        ]
     )
-    right, sizes, weight, belief = (np.concatenate(part) for part in list(zip(*lessons, strict=True))[1:5])
+    right, sizes, weight, posterior = (
+        np.concatenate(part) for part in list(zip(*datasets, strict=True))[1:5]
+    )
     starts = starts_of(sizes)
-    # Whitened columns take a tenth of the steps. The added variance shrinks the weights of rare signals.
+    # Whitened columns take a tenth of the steps. The added variance shrinks the weights of rare features.
     table -= np.repeat(np.add.reduceat(table, starts[:-1]) / sizes[:, None], sizes, axis=0)
     whiten = np.linalg.inv(np.linalg.cholesky(table.T @ table / len(table) + 0.01 * np.eye(len(names)))).T
-    theta = whiten @ likeliest(table @ whiten, right, starts, weight, 5.0, belief)
+    theta = whiten @ likeliest(table @ whiten, right, starts, weight, 5.0, posterior)
     return dict(zip(names, theta.round(3).tolist(), strict=True))
 
 
@@ -213,18 +218,22 @@ def held_back_words(gold: Path) -> set[str]:
     return {str(target.lemma) for passage in passages for target in passage.targets or ()}
 
 
-def weights_of(method: str, gold: Path, work: Path) -> dict[str, dict[str, float]]:
-    teacher, cases = Teacher(method), defaultdict(list)
-    for to, has_table, lesson in [
-        *europarl_lessons(teacher, work, held_back_words(gold)),
-        *trial_lessons(teacher, gold),
+def weights_of(method: str, model: Model, gold: Path, kept: Cache) -> dict[str, dict[str, float]]:
+    builder, cases = DatasetBuilder(method, model), defaultdict(list)
+    for to, has_table, dataset in [
+        *europarl_datasets(builder, kept, held_back_words(gold)),
+        *trial_datasets(builder, gold),
     ]:
-        cases[weights_name(to, teacher.context is not None, has_table)].append(lesson)
-    weights = {name: with_unseen_sources(fitted(lessons), teacher.lexicon) for name, lessons in cases.items()}
-    for name, lessons in cases.items():
-        print(f"{name}: {np.mean([lesson.accuracy(weights[name]) for lesson in lessons]):.1f} right at first")
+        cases[weights_name(to, builder.context is not None, has_table)].append(dataset)
+    weights = {
+        name: with_unseen_sources(fitted(datasets), builder.lexicon) for name, datasets in cases.items()
+    }
+    for name, datasets in cases.items():
+        print(
+            f"{name}: {np.mean([dataset.accuracy(weights[name]) for dataset in datasets]):.1f} right at first"
+        )
     return weights
 
 
-def tune(gold: Path, work: Path) -> None:
-    ship("translation", weights_of("graph", gold, work) | weights_of("joint", gold, work))
+def tune(model: Model, gold: Path, kept: Cache) -> dict[str, dict[str, float]]:
+    return weights_of("graph", model, gold, kept) | weights_of("joint", model, gold, kept)

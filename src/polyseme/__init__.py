@@ -1,14 +1,18 @@
 """Multilingual word sense disambiguation: text in, a WordNet sense for each word out."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from polyseme.document import Candidate, Document, Passage, Sense, Target, Token, Word
+from polyseme.document import Document, Passage, Target, Token
+from polyseme.engine.evidence import Explanation
 from polyseme.errors import DataError, InputError, OptionError, PolysemeError
 from polyseme.lexicon.added.summary import AddedLexicon
 from polyseme.version import __version__
+from polyseme.word import Candidate, Sense, Word
 
 if TYPE_CHECKING:
-    from polyseme.lexicon.added.manage import add_lexicon, list_lexicons, remove_lexicon
+    from polyseme.lexicon.manage import add_lexicon, list_lexicons, remove_lexicon
+    from polyseme.model.folder import Model
     from polyseme.tagger import Tagger
     from polyseme.translation.frequencies import Frequencies
 
@@ -17,8 +21,10 @@ __all__ = [
     "Candidate",
     "DataError",
     "Document",
+    "Explanation",
     "Frequencies",
     "InputError",
+    "Model",
     "OptionError",
     "Passage",
     "PolysemeError",
@@ -34,18 +40,15 @@ __all__ = [
 ]
 
 
+# These bring NumPy and Numba, which `polyseme --help` shouldn't wait for.
+_LAZY = {
+    "Tagger": "tagger",
+    "Model": "model.folder",
+    "Frequencies": "translation.frequencies",
+} | dict.fromkeys(("add_lexicon", "list_lexicons", "remove_lexicon"), "lexicon.manage")
+
+
 def __getattr__(name: str) -> Any:
-    # The tagger brings NumPy and Numba, which `polyseme --help` shouldn't wait for.
-    if name == "Tagger":
-        from polyseme.tagger import Tagger
-
-        return Tagger
-    if name == "Frequencies":
-        from polyseme.translation.frequencies import Frequencies
-
-        return Frequencies
-    if name in ("add_lexicon", "list_lexicons", "remove_lexicon"):
-        from polyseme.lexicon.added import manage
-
-        return getattr(manage, name)
+    if name in _LAZY:
+        return getattr(import_module(f"polyseme.{_LAZY[name]}"), name)
     raise AttributeError(f"module 'polyseme' has no attribute {name!r}")

@@ -16,6 +16,10 @@ class Accepts(NamedTuple):
     join: str = "all"
     blind: bool = False
     """It scores a sense without its count or rank, so ties must not follow the senses' order either."""
+    encoder: bool = False
+    """It runs a neural encoder."""
+    model: str = "joint"
+    """The shipped model that it uses, unless the caller names another."""
 
 
 BACKOFFS = ("type", "none", "threshold", "frequent")
@@ -30,8 +34,8 @@ ACCEPTS = {
         ("majority", "weighted", "pos", "early", "capped", "mixed"), BACKOFFS, "none", blind=True
     ),
     "graph": Accepts(),
-    "joint": Accepts(),
-    "joint-large": Accepts(),
+    "joint": Accepts(encoder=True),
+    "joint-large": Accepts(encoder=True, model="joint-large"),
 }
 METHODS = tuple(ACCEPTS)
 LEXICON_FORMATS = ("tsv", "lmf", "omw")

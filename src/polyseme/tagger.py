@@ -7,19 +7,22 @@ from pathlib import Path
 from typing import Any
 
 from polyseme import options
-from polyseme.document import Document, Passage, Sense
+from polyseme.document import Document, Passage
+from polyseme.engine.evidence import Explanation
+from polyseme.engine.explanation import explain
+from polyseme.engine.pipeline import Pipeline
+from polyseme.engine.results import Results
 from polyseme.errors import InputError, OptionError
-from polyseme.explanation import Explanation, explain
-from polyseme.home import data_home
 from polyseme.lexicon.default import open_lexicon
 from polyseme.lexicon.ids import find_synset, require_synset, spell
+from polyseme.model.folder import SHIPPED, Model
 from polyseme.options import Settings, names, one_of, within
-from polyseme.pipeline import Pipeline
-from polyseme.results import Results
+from polyseme.storage.home import data_home
 from polyseme.text.inventory import Inventory, read_id_map
 from polyseme.translation.frequencies import Frequencies
 from polyseme.translation.requests import Request, Translators
 from polyseme.version import __version__
+from polyseme.word import Sense
 
 PathLike = str | os.PathLike[str]
 
@@ -43,10 +46,17 @@ class Tagger:
         pool: Whether back-off pools its choices over each `document` or the whole `input`.
         min_score: A word whose best sense scores less gets none.
         device: `cpu` or `cuda`, for the encoder.
+        model: A model, or a folder that training wrote, in place of the method's own.
         encoder: A folder that holds the encoder, in place of a download.
         params: Overrides of the method's tuned parameters.
         top: The most candidates to keep for a word. By default, all.
         home: The data folder, in place of `POLYSEME_HOME`.
+
+    Attributes:
+        lang: The lexicon's code for the language given, or None.
+        method: The method's name.
+        model: The `Model` whose weights and parameters it uses.
+        signature: The method, settings, lexicons and version, as each result states them.
     """
 
     def __init__(
@@ -67,14 +77,17 @@ class Tagger:
         pool: str = "document",
         min_score: float = 0.0,
         device: str = "cpu",
+        model: Model | PathLike | None = None,
         encoder: PathLike | None = None,
         params: Mapping[str, Any] | None = None,
         top: int | None = None,
         home: PathLike | None = None,
     ) -> None:
         join, lexicons = None if join is None else names(join), names(lexicons)
-        inventory, id_map, encoder, home = (
-            path and str(Path(path).expanduser().absolute()) for path in (inventory, id_map, encoder, home)
+        model = model.folder if isinstance(model, Model) else model
+        inventory, id_map, model, encoder, home = (
+            path and str(Path(path).expanduser().absolute())
+            for path in (inventory, id_map, model, encoder, home)
         )
         self._arguments = {name: value for name, value in locals().items() if name != "self"}
 
@@ -99,6 +112,7 @@ class Tagger:
         if top is not None:
             within("Top", top, 0, 2**31, whole=True)
 
+        self.model = Model.load(str(model) if model else SHIPPED / accepts.model)
         self.lexicon = open_lexicon(home, lexicons=lexicons)
         self.lang = self.lexicon.language(lang) if lang else None
         self.settings = checked(join=self._joined((accepts.join,) if join is None else join))
@@ -106,16 +120,19 @@ class Tagger:
         self._inventory = Inventory(Path(inventory), self.lexicon, self._id_map) if inventory else None
         self._foreign_ids = {synset: foreign for foreign, synset in reversed(self._id_map.items())}
         self._foreign_ids |= self._inventory.spellings if self._inventory else {}
-        self.pipeline = Pipeline(self.lexicon, self.lang, self.settings, self._inventory, self._id_map)
+        self.pipeline = Pipeline(
+            self.lexicon, self.model, self.lang, self.settings, self._inventory, self._id_map
+        )
         self._translators = Translators(self.pipeline)
         self.signature = self._signature(lexicons)
         self._results = Results(self.lexicon, method, self.signature, top, min_score)
 
     def tag(self, text: str | Passage) -> Document:
+        """Find the words of one text, and give each its sense. Raises `InputError` for a text that can't be used."""
         return next(self.tag_many([text]))
 
     def tag_many(self, texts: Iterable[str | Passage]) -> Iterator[Document]:
-        """Lazy, batched and in order. A document's result doesn't depend on the others."""
+        """`tag` for many texts: lazy, batched and in order. A document's result doesn't depend on the others."""
         if isinstance(texts, str):
             raise InputError("tag_many takes several texts. For one, call tag.")
         return self._documents(texts)
@@ -220,6 +237,7 @@ class Tagger:
             **{str(name).lower(): value for name, value in sorted(settings.params.items())},
             "inventory": self._inventory and self._inventory.fingerprint,
             "lexicons": f"{','.join(('default', *lexicons))}@{self.lexicon.fingerprint[:8]}",
+            "model": self._arguments["model"] and self.model.fingerprint()[:8],
             "weights": self.pipeline.recipe.weights,
             "version": __version__,
         }

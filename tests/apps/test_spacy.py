@@ -8,8 +8,8 @@ import pytest
 from outside import absent, need_extra
 
 from polyseme import OptionError, Passage, Token
+from polyseme.display.rows import Style
 from polyseme.formats import registry
-from polyseme.formats.entry import Style
 from polyseme.formats.tagging import tag_entries
 
 need_extra("spacy", "spacy")

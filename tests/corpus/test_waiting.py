@@ -7,10 +7,10 @@ from polyseme.apps.corpus.cluster import _Cluster
 def test_a_run_says_so_each_time_that_it_has_no_workers(monkeypatch):
     monkeypatch.setattr("polyseme.apps.corpus.cluster.RECOUNT_SECONDS", -1)
     workers, notes, counts = {}, [], []
-    crew = _Cluster(SimpleNamespace(nthreads=lambda: workers), "tcp://127.0.0.1:9", notes.append)
+    pool = _Cluster(SimpleNamespace(nthreads=lambda: workers), "tcp://127.0.0.1:9", notes.append)
     for threads in (0, 0, 1, 0, 0):
         workers["worker"] = threads
-        crew.room()
+        pool.room()
         counts.append(len(notes))
     assert counts == [1, 1, 1, 2, 2]
     assert notes[0] == "Waiting for a worker to join tcp://127.0.0.1:9."
@@ -19,6 +19,6 @@ def test_a_run_says_so_each_time_that_it_has_no_workers(monkeypatch):
 def test_so_does_one_whose_last_worker_left_with_a_result(monkeypatch):
     monkeypatch.setattr("polyseme.apps.corpus.cluster.RECOUNT_SECONDS", 0.01)
     noted = Event()
-    crew = _Cluster(SimpleNamespace(nthreads=dict), "tcp://127.0.0.1:9", lambda _: noted.set())
+    pool = _Cluster(SimpleNamespace(nthreads=dict), "tcp://127.0.0.1:9", lambda _: noted.set())
     lost = SimpleNamespace(result=lambda: ["made again"] if noted.wait(10) else [])
-    assert crew.result(lost, "a.txt") == ["made again"]
+    assert pool.result(lost, "a.txt") == ["made again"]

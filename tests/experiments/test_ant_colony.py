@@ -7,8 +7,8 @@ from toys import toy_batch
 from experiments.ant_colony import TITLES, plan
 from experiments.ant_runs import Job, Runs, alternating, f1, shuffled, windows
 from polyseme.lexicon.glosses import Glosses
-from polyseme.voices.ants import Ants, Caste
-from polyseme.weights import parameters
+from polyseme.model.folder import SHIPPED, Model
+from polyseme.voices.ants.voice import Ants, Caste
 from training.examples import Examples
 
 
@@ -49,7 +49,7 @@ def test_unanswered_words_cost_recall_only(data):
 
 def test_runs_resume_unless_the_parameters_changed(lexicon, data, tmp_path, monkeypatch):
     def runs(**changes):
-        colony = parameters("ants")["colony"] | changes
+        colony = Model.load(SHIPPED / "joint").parameters("ants")["colony"] | changes
         return Runs(data, Glosses(lexicon), colony, tmp_path, 1)[Job((Caste(("en",)),), range(2))]
 
     first = runs()

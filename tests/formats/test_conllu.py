@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from polyseme import Document, InputError, Passage, Sense, Word
+from polyseme.display.rows import Style
 from polyseme.formats import conllu, registry
-from polyseme.formats.entry import Entry, Style
+from polyseme.formats.entry import Entry
 
 SENSE = Sense("00000001-n", "i1", "a thing", None, None)
 OURS = "Synset=00000001-n|ILI=i1|SenseScore=0.5000"

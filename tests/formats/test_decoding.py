@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from polyseme import InputError, OptionError, decoding
-from polyseme.decoding import read_lines
+from polyseme import InputError, OptionError
+from polyseme.storage import decoding
+from polyseme.storage.decoding import read_lines
 
 
 class Trickle(io.BytesIO):

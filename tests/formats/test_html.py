@@ -6,8 +6,8 @@ from typer.testing import CliRunner
 
 from polyseme import Document, Passage, Sense, Target, Word
 from polyseme.apps.cli import app
+from polyseme.display.rows import Style
 from polyseme.formats import html
-from polyseme.formats.entry import Style
 
 MARKUP = "\"'><script>alert(1)</script>&amp;"
 

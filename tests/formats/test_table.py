@@ -1,6 +1,7 @@
 from polyseme import Document, Passage, Sense, Word
+from polyseme.display.rows import Style
 from polyseme.formats import registry
-from polyseme.formats.entry import Entry, Style
+from polyseme.formats.entry import Entry
 
 SENSE = Sense("00000001-n", "i1", "a thing", None, None)
 

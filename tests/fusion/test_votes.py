@@ -3,7 +3,7 @@ import pytest
 from toys import toy_batch, toy_lexicon
 
 from polyseme import Tagger
-from polyseme.fusion.strategies import ballot_weights
+from polyseme.engine.strategies import ballot_weights
 from polyseme.fusion.votes import Ballots, ballot, vote
 from polyseme.options import ACCEPTS
 

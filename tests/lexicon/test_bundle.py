@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from polyseme.errors import DataError
-from polyseme.lexicon import bundle
-from polyseme.lexicon.bundle import Bundle
+from polyseme.storage import bundle
+from polyseme.storage.bundle import Bundle
 
 SAMPLE = Bundle(
     {
@@ -20,7 +20,7 @@ SAMPLE = Bundle(
 BUILDER = """
 import os, pathlib, sys
 import numpy as np
-from polyseme.lexicon import bundle
+from polyseme.storage import bundle
 
 path = pathlib.Path(sys.argv[1])
 def build():

@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from toys import toy_lexicon
 
-from polyseme.lexicon.bundle import Bundle
-from polyseme.lexicon.mined import MOST_TIMES, MinedEdges, pack, unpack
 from polyseme.lexicon.pivots import LEAST_SUPPORT, Pivots, pivots
+from polyseme.model.edges import MOST_TIMES, MinedEdges, pack, unpack
+from polyseme.model.folder import wordnet_digest
+from polyseme.storage.bundle import Bundle
 from polyseme.text.candidates import Candidates, Guess
 from polyseme.text.mention import Reading
-from polyseme.weights import wordnet_digest
 
 WORDS = {
     ("de", "Zug"): [0],

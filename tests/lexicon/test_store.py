@@ -2,11 +2,11 @@ import pytest
 from toys import toy_lexicon
 
 from polyseme import OptionError
+from polyseme.data.omw import clean_lemmas
+from polyseme.data.wordnet import split_gloss
 from polyseme.lexicon.builder import Builder
 from polyseme.lexicon.languages import MAIN_LANGUAGES
-from polyseme.lexicon.omw import clean_lemmas
 from polyseme.lexicon.store import Edge, Lexicon, Source
-from polyseme.lexicon.wordnet import split_gloss
 
 
 def test_a_sense_has_its_ids_and_definition(lexicon):

@@ -5,7 +5,7 @@ import httpx
 import pytest
 from outside import need_extra
 
-from polyseme.apps.commands.options import TaggerOptions
+from polyseme.apps.options import TaggerOptions
 from polyseme.apps.service.policy import Policy
 
 

@@ -4,8 +4,8 @@ import threading
 import pytest
 
 from polyseme import InputError, Passage
-from polyseme.apps.service.batching import BadDocument, Job, Lane, run_together
-from polyseme.pipeline import BATCH_CHARS
+from polyseme.apps.service.batching import BadDocument, BatchQueue, Job, run_together
+from polyseme.engine.pipeline import BATCH_CHARS
 
 
 def job(run, *texts, key=0):
@@ -22,7 +22,7 @@ def test_what_waits_runs_together_and_nothing_waits_for_more():
         return [text.upper() for text in calls[-1]]
 
     async def clients():
-        lane = Lane()
+        lane = BatchQueue()
         first = asyncio.create_task(lane.submit(job(run, "a")))
         assert await asyncio.to_thread(entered.wait, 60)
         jobs = [

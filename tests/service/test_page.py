@@ -6,8 +6,8 @@ from outside import absent
 from playwright.sync_api import expect, sync_playwright
 
 from polyseme.apps.service.policy import Policy
+from polyseme.display.rows import Style
 from polyseme.formats import html, jsonl
-from polyseme.formats.entry import Style
 
 BANK = "The bank pays interest on deposits."
 HOSTILE = '🙂 <img src=x onerror="document.title=1"> <script>document.title=1</script> The dog gave it up.'

@@ -7,8 +7,9 @@ import pytest
 from toys import toy_batch, toy_lexicon
 
 from polyseme import Frequencies
+from polyseme.engine.methods import priors
 from polyseme.fusion.backoff import Chooser
-from polyseme.translation.requests import all_languages
+from polyseme.model.folder import SHIPPED, Model
 from polyseme.translation.translator import Translator, best_of_rows
 
 WORDS = {
@@ -39,7 +40,8 @@ LEXICON = toy_lexicon(12, WORDS)
 
 @cache
 def translator(table):
-    return Translator(all_languages(LEXICON), None, "gl", table)
+    model = Model.load(SHIPPED / "joint")
+    return Translator(priors(LEXICON, model), None, "gl", table, model.parameters("translation"))
 
 
 def translated(scores, ranking, table=None, word="bank", limit=9):

@@ -9,9 +9,9 @@ from typer.testing import CliRunner
 
 from polyseme import Frequencies, InputError, OptionError, Passage, Tagger, Target, add_lexicon
 from polyseme.apps.cli import app
-from polyseme.lexicon import bundle
 from polyseme.lexicon.store import FORMAT
 from polyseme.options import DEFAULT_METHOD, METHODS
+from polyseme.storage import bundle
 
 TEXTS = ["The dog runs down the street.", "", "She paid money into the bank.", "of the", "Dogs saw a river."]
 SHORE, FIRM = "09213565-n", "08420278-n"

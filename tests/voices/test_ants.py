@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 from toys import toy_batch
 
 from polyseme import OptionError, Tagger
-from polyseme.batch import Batch
 from polyseme.lexicon.glosses import Glosses
+from polyseme.model.folder import SHIPPED, Model
 from polyseme.options import Settings
-from polyseme.text.candidates import choices_of
-from polyseme.voices.ants import LIMITS, Ants, Caste, territories
-from polyseme.voices.colony import live
-from polyseme.voices.habitat import NOWHERE, found
-from polyseme.weights import parameters
+from polyseme.text.batch import Batch
+from polyseme.text.candidates import candidate_set
+from polyseme.voices.ants.colony import live
+from polyseme.voices.ants.habitat import NOWHERE, found
+from polyseme.voices.ants.voice import LIMITS, Ants, Caste, territories
 
 SETTINGS = Settings("ants", (), "majority", "none")
 ENGLISH = [Caste(("en",))]
@@ -32,7 +32,7 @@ RULES = st.fixed_dictionaries(
 def ants(lexicon):
     glosses = Glosses(lexicon)
     return lambda settings=SETTINGS, **changes: Ants(
-        glosses, parameters("ants")["colony"] | changes, settings
+        glosses, Model.load(SHIPPED / "joint").parameters("ants")["colony"] | changes, settings
     )
 
 
@@ -92,8 +92,8 @@ def test_scents_are_the_attractions_below_each_node(ants, batch):
 
 def test_the_order_of_senses_changes_nothing(ants, batch):
     def turned(slot):
-        senses = zip(slot.choices.rows[::-1], slot.choices.lemmas[::-1], strict=True)
-        return slot._replace(choices=choices_of((row._replace(rank=0), lemma) for row, lemma in senses))
+        senses = zip(slot.candidates.rows[::-1], slot.candidates.lemmas[::-1], strict=True)
+        return slot._replace(choices=candidate_set((row._replace(rank=0), lemma) for row, lemma in senses))
 
     (analysis,) = batch.analyses
     other = Batch([analysis._replace(sentences=[list(map(turned, s)) for s in analysis.sentences])])

@@ -43,7 +43,7 @@ def test_the_window_matches_comparing_every_pair(lexicon, languages, window, sha
     scope = np.searchsorted(
         batch.document_words if see_document else batch.sentence_starts, batch.word, "right"
     )
-    senses, kind = np.diff(batch.word_starts), batch.word_kind
+    senses, kind = np.diff(batch.word_starts), batch.lemma_pos_id
     expected = [
         sum(
             (bags[one] & bags[other]).total() / (senses[near] if shared else 1)

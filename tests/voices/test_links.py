@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from toys import toy_batch, toy_lexicon
 
-from polyseme.lexicon.columns import rows_of
 from polyseme.lexicon.graph import undirected
+from polyseme.storage.columns import rows_of
 from polyseme.voices.links import NEAR, linked, links_of
 
 SIZE = 7
@@ -26,14 +26,14 @@ def test_links_match_comparing_every_pair(edges, sentences):
         table[one, other] += 1
         table[other, one] += 1
     batch = toy_batch(LEXICON, sentences)
-    belief = batch.shares(batch.synset + 1.0)
-    sentence, kind = rows_of(batch.sentence_starts), batch.word_kind
+    posterior = batch.shares(batch.synset + 1.0)
+    sentence, kind = rows_of(batch.sentence_starts), batch.lemma_pos_id
 
-    expected = np.zeros((len(belief), 2))
+    expected = np.zeros((len(posterior), 2))
     for one, word in enumerate(batch.word):
         for other, near in enumerate(batch.word):
             if sentence[word] == sentence[near] and kind[word] != kind[near]:
                 weight = table[batch.synset[one], batch.synset[other]]
-                expected[one, int(abs(word - near) > NEAR)] += weight * belief[other] ** 0.5
+                expected[one, int(abs(word - near) > NEAR)] += weight * posterior[other] ** 0.5
     links = links_of(graph, np.bincount(places).astype(np.float32))
-    assert linked(links, batch, belief) == pytest.approx(expected)
+    assert linked(links, batch, posterior) == pytest.approx(expected)

@@ -32,8 +32,10 @@ def test_relatedness_is_the_overlap_of_exact_pageranks(chords, senses):
     graph, weights = ring_with(chords)
     words = {("en", "a"): senses[:3], ("en", "b"): senses[3:5], ("en", "c"): senses[5:6]}
     batch = toy_batch(toy_lexicon(SIZE, words), [["a", "b", "c"], ["a", "a"]])
-    belief = batch.shares(np.ones(len(batch.synset)))
-    scores = np.divide(*relatedness(profiles(graph, weights, TUNING), batch, belief, batch.sentence_starts))
+    posterior = batch.shares(np.ones(len(batch.synset)))
+    scores = np.divide(
+        *relatedness(profiles(graph, weights, TUNING), batch, posterior, batch.sentence_starts)
+    )
 
     exact = exact_profiles(graph)
     context = (exact[senses[3:5]].mean(axis=0) + exact[senses[5]]) / 2

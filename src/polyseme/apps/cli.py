@@ -79,7 +79,7 @@ def main() -> None:
 
 
 def _fail(message: str, status: int) -> NoReturn:
-    from polyseme.formats.table import printable
+    from polyseme.display.rows import printable
 
     # A message may quote the input.
     lines = (line if line.isprintable() else printable(line) for line in message.split("\n"))

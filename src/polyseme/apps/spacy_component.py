@@ -12,7 +12,8 @@ from spacy.tokens import Doc, Span, Token
 from spacy.util import minibatch
 
 import polyseme
-from polyseme.document import Document, Passage, Sense
+from polyseme.document import Document, Passage
+from polyseme.word import Sense
 
 if TYPE_CHECKING:
     from polyseme.tagger import Tagger
@@ -105,7 +106,7 @@ class Component:
             return range(bisect_right(starts, start) - 1, bisect_left(starts, end))
 
         spans = []
-        # A token may hold several words, as `water-resistant` can. The longest speaks for it.
+        # A token may hold several words, as `water-resistant` can. The longest gives it its sense.
         held = [0] * len(starts)
         for word in document.words:
             if not (sense := word.sense):

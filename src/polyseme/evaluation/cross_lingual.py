@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from polyseme.decoding import read_lines
 from polyseme.document import Passage, Target
 from polyseme.evaluation.substitution import DISAMBIGUATION, SUBSTITUTION, Item, Task, read_gold
+from polyseme.storage.decoding import read_lines
 
 TRIAL_NOUNS = ("bank", "movement", "occupation", "passage", "plant")
 """Task 3's dev set."""

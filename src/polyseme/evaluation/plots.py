@@ -6,8 +6,8 @@ from pathlib import Path
 
 from polyseme.errors import OptionError
 from polyseme.evaluation.variance import Groups
-from polyseme.files import replacing
 from polyseme.options import one_of
+from polyseme.storage.files import replacing
 
 PANELS_IN_A_ROW = 3
 

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from polyseme.decoding import Source, name_of, read_lines
 from polyseme.errors import InputError
+from polyseme.storage.decoding import Source, name_of, read_lines
 
 Key = Mapping[str, Collection[str]]
 """The senses of each instance."""

@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from polyseme.decoding import Source, name_of, read_lines
 from polyseme.errors import InputError
+from polyseme.storage.decoding import Source, name_of, read_lines
 
 _LINE = re.compile(r"(\S+) +(\S+) +:: ?(.*)")
 _ENTRY = re.compile(r"(.+) ([0-9]{1,9})")

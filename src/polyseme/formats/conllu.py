@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from polyseme.decoding import BOM, Source, name_of, salvage_lines, strictly
 from polyseme.document import Passage, Token
 from polyseme.errors import InputError
 from polyseme.formats.entry import Entry
 from polyseme.limits import MAX_DOCUMENT_CHARS, MAX_SENTENCE_PARTS, document_too_long, over_limit
+from polyseme.storage.decoding import BOM, Source, name_of, salvage_lines, strictly
 
 UNMARKED_SENTENCES = 50
 """How many sentences make a document where no `# newdoc` or `# newpar` says."""

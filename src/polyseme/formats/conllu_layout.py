@@ -6,9 +6,10 @@ from itertools import groupby
 
 import regex
 
-from polyseme.document import Document, Span, Token
+from polyseme.document import Document, Token
 from polyseme.formats.conllu import Original
 from polyseme.text.splitting import sentence_ends
+from polyseme.word import Span
 
 _RUN = regex.compile(r"[^\s\x1c-\x1f]+")
 _WORD_OR_SIGN = regex.compile(r"\w+|(?![\s\x1c-\x1f])\X")

@@ -5,10 +5,12 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 
-from polyseme.document import Document, Word
+from polyseme.display.rows import Style
+from polyseme.document import Document
 from polyseme.formats.conllu import Original
 from polyseme.formats.conllu_layout import lay_out
-from polyseme.formats.entry import Results, Style, encode
+from polyseme.formats.entry import Results, encode
+from polyseme.word import Word
 
 # MWELemma and MWELen are ours only straight after ours. Elsewhere they are the corpus's own, as in STREUSLE.
 _OURS = re.compile(

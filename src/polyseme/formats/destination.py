@@ -10,7 +10,7 @@ from io import BufferedIOBase
 from pathlib import Path
 
 from polyseme.errors import OptionError
-from polyseme.files import replacing
+from polyseme.storage.files import replacing
 
 # `/dev/stdout` can lead to a regular file that the shell has open. Replacing that, or opening it again at
 # another offset, would lose what other programs write to it.

@@ -1,9 +1,9 @@
 """What every reader yields, and what every writer is given."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from polyseme.document import Document, Passage, Sense
+from polyseme.document import Document, Passage
 
 
 class Entry(NamedTuple):
@@ -12,13 +12,6 @@ class Entry(NamedTuple):
     """Where it starts in its file, from 1."""
     original: Any = None
     """What the same format's writer needs to reproduce the input."""
-
-
-class Style(NamedTuple):
-    spell: Callable[[Sense], str] | None = None
-    """How to write a sense's id. None writes the synset's own."""
-    top: int = 0
-    """How many candidates to show for each word."""
 
 
 Results = Iterable[tuple[Entry, Document]]

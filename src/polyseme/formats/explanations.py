@@ -6,8 +6,8 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from polyseme.explanation import Explanation
-from polyseme.formats.table import printable
+from polyseme.display.rows import printable
+from polyseme.engine.evidence import Explanation
 
 
 def to_record(explanation: Explanation) -> dict[str, Any]:

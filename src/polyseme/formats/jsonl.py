@@ -8,11 +8,13 @@ from typing import Any
 
 import orjson
 
-from polyseme.decoding import BOM, Source, name_of, salvage_lines, strictly
-from polyseme.document import Candidate, Document, Passage, Sense, Target, Word
+from polyseme.display.rows import Style
+from polyseme.document import Document, Passage, Target
 from polyseme.errors import InputError
-from polyseme.formats.entry import Entry, Results, Style, encode
+from polyseme.formats.entry import Entry, Results, encode
 from polyseme.limits import MAX_DOCUMENT_CHARS, MAX_JSON_DEPTH, document_too_long
+from polyseme.storage.decoding import BOM, Source, name_of, salvage_lines, strictly
+from polyseme.word import Candidate, Sense, Word
 
 _OURS = frozenset({"id", "lang", "text", "signature", "words"})
 _TOO_DEEP = f"the JSON is nested over the limit of {MAX_JSON_DEPTH} deep."

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from polyseme.formats.entry import Results, Style, encode
+from polyseme.display.rows import Style
+from polyseme.formats.entry import Results, encode
 
 
 def instance_id(target: str | None, document: Any, start: int, end: int) -> str:

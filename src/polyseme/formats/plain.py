@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from polyseme.decoding import Source, name_of, salvage_lines, strictly
 from polyseme.document import Passage
 from polyseme.errors import InputError, OptionError
 from polyseme.formats.entry import Entry
 from polyseme.limits import MAX_DOCUMENT_CHARS, MAX_DOCUMENT_LINES, document_too_long, over_limit
+from polyseme.storage.decoding import Source, name_of, salvage_lines, strictly
 
 SPLITS = ("line", "paragraph", "file")
 _REMEDY = "Add blank lines, or use --split line."

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from polyseme.decoding import Source, name_of
 from polyseme.document import Passage, Target, Token
 from polyseme.formats.entry import Entry
 from polyseme.limits import MAX_DOCUMENT_CHARS, MAX_SENTENCE_PARTS, document_too_long, over_limit
-from polyseme.markup import XmlReader, xml_texts
+from polyseme.storage.decoding import Source, name_of
+from polyseme.storage.markup import XmlReader, xml_texts
 
 PART_CHARS = 2_000_000
 """A `<text>` is cut between sentences once it has this many, since some corpora are all one."""

@@ -5,9 +5,10 @@ from importlib import import_module
 from pathlib import PurePath
 from typing import NamedTuple
 
-from polyseme.decoding import Source, name_of
+from polyseme.display.rows import Style
 from polyseme.errors import OptionError
-from polyseme.formats.entry import Entry, Results, Style
+from polyseme.formats.entry import Entry, Results
+from polyseme.storage.decoding import Source, name_of
 
 
 class Format(NamedTuple):

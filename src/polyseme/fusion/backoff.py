@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.batch import Batch, Voice
+from polyseme.text.batch import Batch, Voice
 
 EVIDENCE, BY_TYPE, BY_FREQUENCY, NO_EVIDENCE = range(4)
 
@@ -51,11 +51,13 @@ class Chooser:
     def _votes_by_type(self, batch: Batch, scores: np.ndarray, decided: np.ndarray) -> np.ndarray:
         """For each undecided word's senses, how often the system gave them to that word elsewhere."""
         votes = np.zeros(len(scores))
-        asked = batch.wanted & batch.meant
+        asked = batch.is_target & batch.has_sense
         if (decided | ~asked).all():
             return votes
         pool = (
-            batch.word_kind if self._pool_input else batch.word_kind + batch.document * np.int64(len(batch))
+            batch.lemma_pos_id
+            if self._pool_input
+            else batch.lemma_pos_id + batch.document * np.int64(len(batch))
         )
         chosen = batch.synset[self._ranked(batch, scores)[batch.word_starts[:-1]]]
         given: defaultdict[int, Counter[int]] = defaultdict(Counter)

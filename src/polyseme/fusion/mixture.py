@@ -10,17 +10,17 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from polyseme.batch import Batch, Voice
-from polyseme.lexicon.columns import gather, rows_of, starts_of
 from polyseme.lexicon.quality import entry_quality, joined_mask
 from polyseme.lexicon.store import Lexicon
+from polyseme.storage.columns import gather, rows_of, starts_of
+from polyseme.text.batch import Batch, Voice
 
 
 class Translations(NamedTuple):
     """The set T of each distinct word of a batch, without the word itself."""
 
     starts: np.ndarray
-    """Offsets of each `Batch.word_table`'s translations."""
+    """Offsets of each `Batch.candidate_set_id`'s translations."""
     word: np.ndarray
     """Each translation's word in the lexicon."""
     weight: np.ndarray
@@ -65,7 +65,7 @@ def _mix_words(
 
 
 def with_own_share(batch: Batch, scores: np.ndarray, mixed: np.ndarray, added: np.ndarray) -> np.ndarray:
-    """Raise each added concept to the share that it has before translations are heard.
+    """Raise each added concept to the share that it has without translations.
 
     The default lexicon's hundreds of translations know nothing of it, and would always outvote it.
     """
@@ -94,7 +94,7 @@ class Mixture:
     def __call__(self, batch: Batch) -> np.ndarray:
         scores = self.voice(batch)
         starts, _, *rows = self.translations(batch)
-        others = _mix_words(scores, batch.word_starts, batch.word_table, starts, *rows)
+        others = _mix_words(scores, batch.word_starts, batch.candidate_set_id, starts, *rows)
         mixed = self.own_weights(batch)[batch.word] * batch.shares(scores) + others
         added = batch.synset >= self._lexicon.wordnet_size
         return with_own_share(batch, scores, mixed, added) if added.any() else mixed
@@ -108,8 +108,8 @@ class Mixture:
         lexicon = self._lexicon
         joined = self._joined.copy()
         joined[lexicon.languages.index(batch.lang)] = False
-        scored = np.flatnonzero(batch.contested & joined.any())
-        tables, first = np.unique(batch.word_table[scored], return_index=True)
+        scored = np.flatnonzero(batch.needs_scoring & joined.any())
+        tables, first = np.unique(batch.candidate_set_id[scored], return_index=True)
         sense_starts, candidates = gather(batch.word_starts, scored[first])
         entry_starts, places = gather(lexicon.synset_starts, batch.synset[candidates])
         entries = lexicon.synset_entries[places]
@@ -127,5 +127,5 @@ class Mixture:
             coverage = np.diff(cover_starts)
             quality = entry_quality(lexicon, entries[kept][order], self._quality)
             weight = coverage_weight(coverage) * np.add.reduceat(quality, cover_starts[:-1]) / coverage
-        starts = starts_of(np.bincount(table, minlength=batch.word_table.max() + 1))
+        starts = starts_of(np.bincount(table, minlength=batch.candidate_set_id.max() + 1))
         return Translations(starts, word, weight, cover_starts, (sense - sense_starts[owner])[order])

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.batch import Batch
 from polyseme.fusion.mixture import pmixture
+from polyseme.text.batch import Batch
 
 
 class Ballots(NamedTuple):

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from polyseme.errors import OptionError
-from polyseme.lexicon.bundle import Bundle
-from polyseme.lexicon.columns import Arrays, Index, Strings, group
 from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import FORMAT, POS, Edge, Lexicon, Source
+from polyseme.storage.bundle import Bundle
+from polyseme.storage.columns import Arrays, Index, Strings, group
 
 MAX_SOURCES = 64
 """An entry's sources are the bits of one integer."""

@@ -6,13 +6,14 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
-from polyseme.lexicon import links, omw, semcor, wordnet
+from polyseme.data import omw, semcor, wordnet
+from polyseme.lexicon import links
 from polyseme.lexicon.builder import Builder
-from polyseme.lexicon.bundle import Bundle
 from polyseme.lexicon.languages import language_code
 from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import Edge, Lexicon, Source
-from polyseme.progress import progress
+from polyseme.storage.bundle import Bundle
+from polyseme.storage.progress import progress
 
 Files = Mapping[str, bytes]
 

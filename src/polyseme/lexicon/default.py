@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from polyseme.home import data_home
-from polyseme.lexicon import bundle
-from polyseme.lexicon.added.shelf import Shelf
+from polyseme.lexicon.added.store import LexiconStore
 from polyseme.lexicon.store import FORMAT, Lexicon
 from polyseme.options import names
+from polyseme.storage import bundle
+from polyseme.storage.home import data_home
 
 
 def open_lexicon(
@@ -18,8 +18,8 @@ def open_lexicon(
 ) -> Lexicon:
     """`lexicons` names added lexicons. Their senses of a word follow the default ones, in this order."""
     folder = data_home(home)
-    shelf = Shelf(folder)
-    added = {name: shelf.load(name) for name in names(lexicons)}
+    stored = LexiconStore(folder)
+    added = {name: stored.load(name) for name in names(lexicons)}
 
     def compile_store() -> bundle.Bundle:
         from polyseme.lexicon.compiler import compile_default
@@ -29,4 +29,4 @@ def open_lexicon(
 
     store = bundle.cached(folder / "cache" / f"lexicon-{FORMAT}.safetensors", compile_store)
     default = Lexicon(store, folder / "cache" / store.checksum)
-    return shelf.combined(default, added) if added else default
+    return stored.combined(default, added) if added else default

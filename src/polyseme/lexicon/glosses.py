@@ -14,12 +14,12 @@ import numpy as np
 import regex
 from scipy.sparse import csr_array, eye_array
 
-from polyseme.lexicon.bundle import Bundle
-from polyseme.lexicon.columns import Arrays, Index
 from polyseme.lexicon.morphy import base_forms
 from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import Edge, Lexicon
-from polyseme.progress import progress
+from polyseme.storage.bundle import Bundle
+from polyseme.storage.columns import Arrays, Index
+from polyseme.storage.progress import progress
 
 VERSION = 2
 POINTERS = (Edge.POINTER, Edge.HYPERNYM, Edge.DOMAIN, Edge.ADDED)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.lexicon.columns import starts_of
+from polyseme.storage.columns import starts_of
 
 
 class Graph(NamedTuple):

@@ -3,8 +3,8 @@
 import numpy as np
 from numba import njit
 
-from polyseme.lexicon.bundle import Bundle
 from polyseme.lexicon.store import Lexicon
+from polyseme.storage.bundle import Bundle
 
 KEPT = 12
 ENGLISH_WEIGHT = 6.0

@@ -17,7 +17,7 @@ import requests
 from requests.adapters import HTTPAdapter, Retry
 
 from polyseme.lexicon.packages import Catalogue, Package, Stretch
-from polyseme.progress import progress
+from polyseme.storage.progress import progress
 
 Files = Iterator[tuple[str, bytes]]
 ReadRange = Callable[[int, int], bytes]

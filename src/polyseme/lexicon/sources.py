@@ -10,9 +10,9 @@ from hashlib import sha256
 from pathlib import Path
 
 from polyseme.errors import DataError, OptionError
-from polyseme.files import replacing
-from polyseme.home import offline
 from polyseme.lexicon.packages import UNREADABLE, Catalogue, Corpus, Package, digest
+from polyseme.storage.files import replacing
+from polyseme.storage.home import offline
 
 DEFAULT_PACKAGES = ("wordnet", "omw-1.4", "extended_omw", "semcor", "stopwords")
 

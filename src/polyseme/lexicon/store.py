@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.document import Sense
 from polyseme.errors import OptionError
-from polyseme.lexicon import bundle
-from polyseme.lexicon.bundle import Bundle
-from polyseme.lexicon.columns import Index, Strings
 from polyseme.lexicon.languages import MAIN_LANGUAGES, language_code
 from polyseme.lexicon.spelling import fold
+from polyseme.storage import bundle
+from polyseme.storage.bundle import Bundle
+from polyseme.storage.columns import Index, Strings
+from polyseme.word import Sense
 
 FORMAT = 1
 POS = "nvar"

@@ -9,7 +9,7 @@ from polyseme.document import Passage, Target
 from polyseme.errors import InputError
 from polyseme.lexicon.ids import require_synset
 from polyseme.lexicon.store import POS, UPOS, Lexicon
-from polyseme.text.candidates import NO_CHOICES, Candidates, Choices
+from polyseme.text.candidates import NO_CANDIDATES, Candidates, CandidateSet
 from polyseme.text.finder import Finder
 from polyseme.text.inventory import Inventory
 from polyseme.text.mention import UNKNOWN_WORD, Mention
@@ -24,7 +24,7 @@ MAX_SENTENCE_SLOTS = 400
 
 class Slot(NamedTuple):
     mention: Mention
-    choices: Choices | None
+    candidates: CandidateSet | None
     target: int = -1
     """Its place in the passage's targets, if it is one."""
     inside: bool = False
@@ -37,7 +37,7 @@ class Analysis(NamedTuple):
     passage: Passage
     lang: str | None
     sentences: list[list[Slot]]
-    openings: Sequence[int] = ()
+    sentence_offsets: Sequence[int] = ()
     """Where each of the text's sentences begins."""
     guessing: bool = False
 
@@ -70,12 +70,12 @@ class Analyser:
             found = self._finder.find(text)
         else:
             found = self._finder.find_in_tokens(text, passage.sentences, targets is None)
-        openings = [sentence[0].start for sentence in found]
+        sentence_offsets = [sentence[0].start for sentence in found]
         if targets is None:
             sentences = [self._slots(sentence) for sentence in found]
         else:
-            sentences = self._around_targets(text, targets, found, openings)
-        return Analysis(passage, self._lang, sentences, openings, self._guess)
+            sentences = self._around_targets(text, targets, found, sentence_offsets)
+        return Analysis(passage, self._lang, sentences, sentence_offsets, self._guess)
 
     def _slots(self, mentions: Sequence[Mention]) -> list[Slot]:
         slots = []
@@ -87,26 +87,26 @@ class Analyser:
                 slots += [Slot(part, self._choices(part), -1, True) for part in mention.parts]
         return slots
 
-    def _choices(self, mention: Mention) -> Choices | None:
+    def _choices(self, mention: Mention) -> CandidateSet | None:
         if mention.reason not in ("", UNKNOWN_WORD) and not (self._alternatives and mention.readings):
             return None
         if self._inventory:
             return self._inventoried(mention.lemma, mention)
         return self._candidates.listed(mention.readings) or self._guessed(mention, asked=False)
 
-    def _guessed(self, mention: Mention, asked: bool) -> Choices | None:
+    def _guessed(self, mention: Mention, asked: bool) -> CandidateSet | None:
         """For a word that the lexicon lacks. Nonsense gets no guesses, unless the caller asks for that word."""
         if not self._guess:
             return None
         borrowed = self._candidates.borrowed(mention.lemma, LETTERS.get(mention.pos or "", POS))
         open_to_encoder = self._alternatives and (asked or self._finder.is_real_word(mention.lemma))
-        return borrowed or (NO_CHOICES if open_to_encoder else None)
+        return borrowed or (NO_CANDIDATES if open_to_encoder else None)
 
-    def _inventoried(self, lemma: str, mention: Mention) -> Choices | None:
+    def _inventoried(self, lemma: str, mention: Mention) -> CandidateSet | None:
         return self._candidates.from_inventory(lemma, LETTERS.get(mention.pos or "", POS), mention.readings)
 
     def _around_targets(
-        self, text: str, targets: Sequence[Target], found: list[list[Mention]], openings: list[int]
+        self, text: str, targets: Sequence[Target], found: list[list[Mention]], sentence_offsets: list[int]
     ) -> list[list[Slot]]:
         """The targets, each in its sentence, among the words that don't overlap one."""
         asked = sorted(
@@ -132,7 +132,7 @@ class Analyser:
             for sentence in found
         ] or [[]]
         for slot in asked:
-            sentences[max(bisect_right(openings, slot.mention.start) - 1, 0)].append(slot)
+            sentences[max(bisect_right(sentence_offsets, slot.mention.start) - 1, 0)].append(slot)
         for sentence in sentences:
             sentence.sort(key=lambda slot: slot.mention.start)
         # Targets may overlap without limit, but the voices' work grows with a sentence's length.

@@ -35,7 +35,7 @@ class Guess(IntEnum):
     LOAN = 3
     """It is a sense of the English word of the same spelling."""
     NEAREST = 4
-    """Its vector is among the nearest to the encoder's reading of the word."""
+    """Its vector is among the nearest to the word's embedding."""
 
 
 class Row(NamedTuple):
@@ -50,10 +50,10 @@ class Row(NamedTuple):
     match: int = Match.EXACT
     guess: int = Guess.NONE
     support: int = 0
-    """For a pivoted guess, about how many languages speak for it."""
+    """For a pivoted guess, about how many languages support it."""
 
 
-class Choices(NamedTuple):
+class CandidateSet(NamedTuple):
     """A word's candidates. `packed` holds the rows too, so that a batch is one `join` away."""
 
     rows: tuple[Row, ...]
@@ -61,11 +61,11 @@ class Choices(NamedTuple):
     packed: bytes
 
 
-NO_CHOICES = Choices((), (), b"")
+NO_CANDIDATES = CandidateSet((), (), b"")
 """For a word that only the encoder can find candidates for."""
 
 
-def choices_of(candidates: Iterable[tuple[Row, str]]) -> Choices | None:
+def candidate_set(candidates: Iterable[tuple[Row, str]]) -> CandidateSet | None:
     """Keeps the first of each synset. None if there are no candidates."""
     distinct: dict[int, tuple[Row, str]] = {}
     for candidate in candidates:
@@ -73,14 +73,7 @@ def choices_of(candidates: Iterable[tuple[Row, str]]) -> Choices | None:
     if not distinct:
         return None
     rows, lemmas = zip(*distinct.values(), strict=True)
-    return Choices(rows, lemmas, b"".join([_pack(*row) for row in rows]))
-
-
-def extended(choices: Choices, rows: Iterable[Row], lemma: str) -> Choices:
-    """With those of `rows` that name a new synset."""
-    known = {row.synset for row in choices.rows}
-    more = choices_of((row, lemma) for row in rows if row.synset not in known) or NO_CHOICES
-    return Choices(choices.rows + more.rows, choices.lemmas + more.lemmas, choices.packed + more.packed)
+    return CandidateSet(rows, lemmas, b"".join([_pack(*row) for row in rows]))
 
 
 class Candidates:
@@ -97,7 +90,7 @@ class Candidates:
         self._entry_synset = lexicon.entry_synset.data
         self.listed = lru_cache(maxsize=1 << 16)(self._listed)
 
-    def from_inventory(self, lemma: str, pos: str, readings: tuple[Reading, ...]) -> Choices | None:
+    def from_inventory(self, lemma: str, pos: str, readings: tuple[Reading, ...]) -> CandidateSet | None:
         """The inventory's senses of the lemma or, failing that, of the first reading that it has."""
         assert self._inventory
         for key in (lemma, *(self._lexicon.word_key(reading.word) for reading in readings)):
@@ -105,14 +98,14 @@ class Candidates:
                 return self.given(key, synsets)
         return None
 
-    def given(self, lemma: str, synsets: Iterable[int]) -> Choices | None:
+    def given(self, lemma: str, synsets: Iterable[int]) -> CandidateSet | None:
         """These synsets, with what the lexicon knows of each as a sense of the lemma."""
         lexicon = self._lexicon
         entries = {self._entry_synset[entry]: entry for entry in lexicon.lookup(lemma, self._lang)}
         ranked = sorted(synsets, key=lambda synset: entries.get(synset, len(self._entry_synset)))
-        return choices_of((Row(s, entries.get(s, -1), rank), lemma) for rank, s in enumerate(ranked))
+        return candidate_set((Row(s, entries.get(s, -1), rank), lemma) for rank, s in enumerate(ranked))
 
-    def _listed(self, readings: tuple[Reading, ...]) -> Choices | None:
+    def _listed(self, readings: tuple[Reading, ...]) -> CandidateSet | None:
         lexicon = self._lexicon
         candidates = []
         for number, (word, allowed, match) in enumerate(readings):
@@ -125,7 +118,7 @@ class Candidates:
                     row = Row(synset, entry, ranks[pos], number, match, guess)
                     candidates.append((row, lexicon.lemma(entry, key)))
                     ranks[pos] += 1
-        return choices_of([*candidates, *self._pivoted(candidates)] if self._pivots else candidates)
+        return candidate_set([*candidates, *self._pivoted(candidates)] if self._pivots else candidates)
 
     def _pivoted(self, listed: list[tuple[Row, str]]) -> list[tuple[Row, str]]:
         assert self._pivots
@@ -136,10 +129,10 @@ class Candidates:
             for row, lemma in [listed[place]]
         ]
 
-    def borrowed(self, lemma: str, pos: str) -> Choices | None:
+    def borrowed(self, lemma: str, pos: str) -> CandidateSet | None:
         """For a word that the lexicon lacks, the English noun or adjective that is spelled the same."""
         allowed = "".join(letter for letter in pos if letter in "na") if len(lemma) >= SHORTEST_LOAN else ""
         entries = self._lexicon.lookup(lemma, "en", allowed)
-        return choices_of(
+        return candidate_set(
             (Row(self._entry_synset[e], rank=n, guess=Guess.LOAN), lemma) for n, e in enumerate(entries)
         )

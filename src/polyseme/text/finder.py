@@ -17,8 +17,8 @@ from polyseme.text.morphology import restricted
 from polyseme.text.multiwords import Multiwords
 from polyseme.text.splitting import LONGEST_SENTENCE, LONGEST_WORD, UNSPACED, sentence_ends, word_pattern
 from polyseme.text.tables import Tables, without_accents
+from polyseme.text.token_filter import TokenFilter
 from polyseme.text.unspaced import Segmenter
-from polyseme.text.verdicts import Verdicts
 
 T = TypeVar("T")
 
@@ -40,14 +40,14 @@ class Finder:
         self._pattern = word_pattern(grammar)
         self._forms = Forms(lexicon, grammar, tables)
         self._segmenter = Segmenter(grammar, tables, self._forms) if grammar.segmenter else None
-        self._verdicts = Verdicts(lexicon, grammar)
+        self._token_filter = TokenFilter(lexicon, grammar)
         self._multiwords = Multiwords(lexicon, grammar, tables, self._forms)
         self._lemma_readings = lru_cache(1 << 16)(self._look_up_lemma)
 
     def find(self, text: str) -> list[list[Mention]]:
         """The words of each sentence, without punctuation."""
         return [
-            self._multiwords.join(text, items, self._verdicts.mentions(text, items))
+            self._multiwords.join(text, items, self._token_filter.mentions(text, items))
             for sentence in self._sentences(text)
             for items in _capped(sentence)
         ]
@@ -64,7 +64,7 @@ class Finder:
                     found.append([self._as_tagged(text, token) for token in tokens])
                     continue
                 items = [(token.start, token.end, self._token_form(text, token)) for token in tokens]
-                words = self._verdicts.mentions(text, items)
+                words = self._token_filter.mentions(text, items)
                 words = [self._as_given(text, *pair) for pair in zip(tokens, words, strict=True)]
                 if multiwords:
                     words = [w for word in self._multiwords.join(text, items, words) for w in _fitting(word)]

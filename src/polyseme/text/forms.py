@@ -124,7 +124,7 @@ class Forms:
     def _hosts_function_word(self, key: str, readings: tuple[Reading, ...]) -> bool:
         """Whether it is only a function word with clitics, like Arabic `وفي`."""
         grammar = self._grammar
-        if readings and (grammar.lang != "ar" or readings[0].match == Match.EXACT):
+        if readings and (not grammar.unvocalised or readings[0].match == Match.EXACT):
             return False
         clitics = (rule.affix for rule in grammar.prefixes if rule.pos != "v")
         hosts = [key, *(key.removeprefix(clitic) for clitic in clitics if key.startswith(clitic))]

@@ -1,7 +1,7 @@
 """What differs from one language to the next. The decisions themselves are in `grammars.toml`."""
 
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -27,19 +27,31 @@ class Grammar(NamedTuple):
     auxiliaries: frozenset[str]
     titles: frozenset[str]
     particles: frozenset[str]
-    reflexives: tuple[str, ...]
+    sure_particles: frozenset[str]
+    objects: frozenset[str]
+    coordinators: frozenset[str]
+    subjects: frozenset[str]
+    bare_participles: frozenset[str]
     bound: frozenset[str]
     accidental: frozenset[str]
+    reflexives: tuple[str, ...]
+    finite_endings: tuple[str, ...]
+    participle_endings: tuple[str, ...]
+    links: tuple[str, ...]
     endings: tuple[Rule, ...]
     suffixes: tuple[Rule, ...]
     prefixes: tuple[Rule, ...]
     enclitics: tuple[Rule, ...]
-    links: tuple[str, ...]
+    dummy_auxiliary: str = ""
+    obligation: Sequence[str] = ("", "")
+    inflection: str = "dictionary"
     apostrophe: str = ""
     segmenter: str = ""
     capital_nouns: bool = False
     verb_last: bool = False
     optional_accents: bool = False
+    unvocalised: bool = False
+    simplified: bool = False
     shortest_stem: int = 3
 
 
@@ -60,23 +72,16 @@ def grammar_of(lang: str, stopwords: Iterable[str] = ()) -> Grammar:
             parsed.append(Rule(fold(affix, lang), fold(replacement, lang), pos or "nvar"))
         return tuple(sorted(parsed, key=lambda rule: len(rule.affix)))
 
-    determiners, doubtful = words("determiners"), words("doubtful")
-    return Grammar(
-        lang,
-        row.pop("dictionary", lang),
-        (words("function") | determiners) - doubtful,
-        determiners,
-        doubtful,
-        words("auxiliaries"),
-        frozenset(title + stop for title in words("titles") for stop in ("", ".")),
-        words("particles"),
-        tuple(sorted(words("reflexives"))),
-        words("bound"),
-        words("accidental"),
-        rules("endings"),
-        rules("suffixes"),
-        rules("prefixes"),
-        rules("enclitics"),
-        tuple(link.strip("-") for link in row.pop("links", "").split()),
-        **row,
-    )
+    # Each list's type in `Grammar` says how to read it.
+    readers: dict[object, Callable[[str], object]] = {
+        frozenset[str]: words,
+        tuple[str, ...]: lambda field: tuple(sorted(words(field))),
+        tuple[Rule, ...]: rules,
+    }
+    links = tuple(link.strip("-") for link in row.pop("links", "").split())
+    lists: dict[str, Any] = {
+        field: readers[kind](field) for field, kind in Grammar.__annotations__.items() if kind in readers
+    }
+    lists["function"] = (lists["function"] | lists["determiners"]) - lists["doubtful"]
+    lists["titles"] |= {f"{title}." for title in lists["titles"]}
+    return Grammar(**{"lang": lang, "dictionary": lang} | lists | row | {"links": links})

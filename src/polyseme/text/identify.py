@@ -8,12 +8,12 @@ import numpy as np
 import regex
 
 from polyseme.errors import InputError
-from polyseme.lexicon.bundle import Bundle
-from polyseme.lexicon.columns import Arrays, Index, starts_of
 from polyseme.lexicon.languages import MAIN_LANGUAGES, language_code
 from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import Lexicon
-from polyseme.progress import progress
+from polyseme.storage.bundle import Bundle
+from polyseme.storage.columns import Arrays, Index, starts_of
+from polyseme.storage.progress import progress
 from polyseme.text.splitting import ADDRESS, UNSPACED
 
 if TYPE_CHECKING:

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import xxhash
 
-from polyseme.decoding import read_lines
 from polyseme.errors import InputError
 from polyseme.lexicon.ids import find_synset
 from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import POS, UPOS, Lexicon
+from polyseme.storage.decoding import read_lines
 
 _POS_LETTERS = dict(zip(UPOS, POS, strict=True)) | {letter.upper(): letter for letter in POS}
 

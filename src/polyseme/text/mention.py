@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from polyseme.document import Span
+from polyseme.word import Span
 
 FUNCTION_WORD = "function word"
 NAME = "name"

@@ -52,10 +52,10 @@ class Morphology:
 
     def lemmas(self, key: str) -> list[tuple[str, str]]:
         """What `key` may be an inflection of, whether or not the lexicon has it."""
-        if self._grammar.lang == "en":
+        if self._grammar.inflection == "morphy":
             exceptions = self._lexicon.meta["exceptions"]
             return [(base, pos) for pos in POS for base in base_forms(key, pos, exceptions) if base != key]
-        if self._grammar.lang == "ja":
+        if self._grammar.inflection == "japanese":
             return self._japanese_lemmas(key)
         listed = [*self._tables.lemmas[key], *self._irregular.get(key, ())]
         if (standard := self.standard(key)) != key:
@@ -85,7 +85,7 @@ class Morphology:
         """The readings of `key` as it stands, and as an inflection of `lemmas`."""
         exact = self.known([(key, POS)], Match.EXACT)
         readings = exact + self.known((pair for pair in lemmas if pair[0] != key), Match.INFLECTED)
-        if self._grammar.lang == "ar" and not exact:
+        if self._grammar.unvocalised and not exact:
             # Without vowel marks most forms have several analyses, and the dictionary lists one.
             stems = [pair for pair in self._stems(key) if self.known([pair], Match.INFLECTED)]
             longest = [pair for pair in stems if len(pair[0]) == len(stems[0][0])]
@@ -117,8 +117,6 @@ class Morphology:
 
     def _count(self, reading: Reading) -> int:
         lexicon = self._lexicon
-        if self._grammar.lang != "en":
-            return 0
         return sum(
             int(lexicon.entry_count[entry])
             for entry in lexicon.word_entries(reading.word)

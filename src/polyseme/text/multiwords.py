@@ -9,16 +9,10 @@ from polyseme.text.forms import Forms, Item
 from polyseme.text.grammar import Grammar
 from polyseme.text.mention import FUNCTION_WORD, Match, Mention, Reading
 from polyseme.text.tables import Tables
-from polyseme.text.verdicts import HYPHENS
+from polyseme.text.token_filter import HYPHENS
 
-_OBJECT_PRONOUNS = frozenset([
-    "me", "you", "him", "her", "it", "us", "them", "this", "that", "everything", "something",
-    "myself", "yourself", "himself", "herself", "itself", "ourselves", "themselves",
-])  # fmt: skip
-_ALWAYS_PARTICLES = frozenset(["up", "down", "out", "off", "away", "back", "aside", "apart", "together"])
 _LONGEST_OBJECT = 3
 _CLAUSE_REACH = 25
-_COORDINATORS = frozenset(["und", "oder", "aber", "sondern", "en", "of", "maar"])
 
 
 class Multiwords:
@@ -117,7 +111,7 @@ class Multiwords:
                 continue
             if not tight and (all(closed) or lemma in self._grammar.accidental):
                 # `at all` and `as well` are adverbs where they close a clause, and accidents elsewhere.
-                adverb = exact and forms[-1].key not in _OBJECT_PRONOUNS
+                adverb = exact and forms[-1].key not in self._grammar.objects
                 allowed = "r" if adverb and _closes_clause(text, items, span[-1]) else ""
             for reading in self._known([(lemma, allowed)], Match.EXACT if exact else Match.INFLECTED):
                 readings.setdefault(reading.word, reading)
@@ -140,7 +134,7 @@ class Multiwords:
 
     def _inflectable(self, lemma: str, first: str, ends_closed: bool) -> str:
         """The parts of speech that a multiword can have when it isn't written as its lemma."""
-        if self._grammar.lang != "en":
+        if self._grammar.inflection != "morphy":
             return "nva"
         if lemma.replace("-", " ").partition(" ")[0] == first:
             return "nv" if "-" in lemma else "n"
@@ -157,7 +151,7 @@ class Multiwords:
         grammar = self._grammar
         key = items[particle][2].key
         final = _closes_clause(text, items, particle)
-        if grammar.verb_last and not (final or items[particle + 1][2].key in _COORDINATORS):
+        if grammar.verb_last and not (final or items[particle + 1][2].key in grammar.coordinators):
             return
         reach = _CLAUSE_REACH if grammar.verb_last else _LONGEST_OBJECT + 1
         for verb in range(particle - 1, max(particle - 1 - reach, -1), -1):
@@ -185,11 +179,11 @@ class Multiwords:
     def _is_object(self, between: Sequence[Item], particle: str, final: bool) -> bool:
         """Whether an English verb's object parts it from the particle, which is then no preposition."""
         forms = [form for _, _, form in between]
-        if not forms or not (final or particle in _ALWAYS_PARTICLES):
+        if not forms or not (final or particle in self._grammar.sure_particles):
             return False
-        if len(forms) == 1 and forms[0].key in _OBJECT_PRONOUNS:
+        if len(forms) == 1 and forms[0].key in self._grammar.objects:
             return True
-        if forms[0].key in self._grammar.determiners or forms[0].key in _OBJECT_PRONOUNS:
+        if forms[0].key in self._grammar.determiners or forms[0].key in self._grammar.objects:
             return len(forms) > 1 and "n" in forms[-1].pos and not any(form.reason for form in forms[1:])
         return len(forms) == 1 and forms[0].capital
 

@@ -13,11 +13,11 @@ from zlib import crc32
 import numpy as np
 import xxhash
 
-from polyseme.lexicon.bundle import Bundle
-from polyseme.lexicon.columns import Arrays, Index, Strings
 from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import POS, Lexicon
-from polyseme.progress import progress
+from polyseme.storage.bundle import Bundle
+from polyseme.storage.columns import Arrays, Index, Strings
+from polyseme.storage.progress import progress
 from polyseme.text import japanese
 from polyseme.text.grammar import Grammar, Rule
 from polyseme.text.splitting import word_pattern
@@ -108,7 +108,7 @@ def _compile(lexicon: Lexicon, grammar: Grammar) -> Bundle:
         words = {key: word for word, key in lexicon.words(grammar.lang)}
         phrases = _phrases(sorted({*words, *grammar.function}), word_pattern(grammar).findall)
         others: list[int] = []
-        if grammar.lang == "ja":
+        if grammar.inflection == "japanese":
             forms = [
                 (stem, key)
                 for key, word in words.items()
@@ -129,7 +129,7 @@ def _compile(lexicon: Lexicon, grammar: Grammar) -> Bundle:
             | {"others": np.unique(np.array(others, np.uint32))}
         )
         guesses = [] if grammar.segmenter else _commonest_endings(forms)
-        simplified = _simplified() if grammar.lang == "zh" else ("", "")
+        simplified = _simplified() if grammar.simplified else ("", "")
         return Bundle(arrays, {"guesses": guesses, "simplified": simplified})
 
 

@@ -5,17 +5,15 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import accumulate
 
-import simplemma
-from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
 from polyseme.document import Token
 from polyseme.lexicon.store import Lexicon
 from polyseme.text.finder import Finder
 from polyseme.text.grammar import grammar_of
 from polyseme.text.mention import NAME, UNKNOWN_WORD, Match, Mention, Reading
-from polyseme.translation.frequencies import Count
 from polyseme.translation.pharaoh import AlignedSentence
 
+Count = tuple[str, str, int]
+"""A word, a translation and a count."""
 LONGEST_PHRASE = 3
 
 
@@ -83,6 +81,9 @@ def _likeliest(lexicon: Lexicon, ours: tuple[Reading, ...], theirs: tuple[Readin
 
 def _dictionary_lemma(form: str, dictionary: str) -> str:
     """For a translation that the lexicon lacks."""
+    import simplemma
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
     return (
         simplemma.lemmatize(form, dictionary)
         if dictionary in SUPPORTED_LANGUAGES and " " not in form

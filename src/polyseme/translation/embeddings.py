@@ -7,8 +7,8 @@ from itertools import chain
 import numpy as np
 from numba import njit
 
-from polyseme.encoder.conversion import dequantise
-from polyseme.lexicon.columns import starts_of
+from polyseme.model.conversion import dequantise
+from polyseme.storage.columns import starts_of
 
 _SAMPLE_STEP = 50
 

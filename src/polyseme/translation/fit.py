@@ -4,13 +4,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from polyseme.lexicon.bundle import Bundle
-from polyseme.lexicon.columns import gather, rows_of, starts_of
+from polyseme.storage.bundle import Bundle
+from polyseme.storage.columns import gather, rows_of, starts_of
+from polyseme.text.batch import Features
 from polyseme.translation.embeddings import Embeddings
 from polyseme.translation.offers import meaning_shares
 from polyseme.translation.pairs import Pairs
 from polyseme.translation.vocabulary import Vocabulary
-from polyseme.voices.priors import Priors, Signals
+from polyseme.voices.priors import Priors
 
 if TYPE_CHECKING:
     from polyseme.voices.context import Context
@@ -31,18 +32,19 @@ class Fit:
             return Bundle({"starts": starts, "synset": synsets, "share": share[order].astype(np.float32)}, {})
 
         lexicon, self._context = priors.lexicon, context
-        self._embeddings = Embeddings(context.encoder, context.cutter.cut)
+        self._embeddings = Embeddings(context.encoder, context.tokenizer.cut)
         self._meanings = lexicon.derived(f"meanings-{vocabulary.lang}-1", build).arrays
 
-    def signals(self, pairs: Pairs) -> Signals:
+    def features(self, pairs: Pairs) -> Features:
         """For each of `pairs.choices`, measured from the best fit among the source word's own senses."""
         batch, meanings = pairs.batch, self._meanings
-        assert batch.vectors is not None
         choice_starts, options = pairs.choices
         place = np.minimum(pairs.place[pairs.option_pair], len(meanings["starts"]) - 2)
         starts, rows = gather(meanings["starts"], place[options])
-        fit = self._context.fit(batch.vectors[pairs.words], starts[choice_starts], meanings["synset"][rows])
-        own = batch.top(self._context.fit(batch.vectors, batch.word_starts, batch.synset))[pairs.words]
+        fit = self._context.fit(
+            batch.embeddings[pairs.words], starts[choice_starts], meanings["synset"][rows]
+        )
+        own = batch.top(batch.fit)[pairs.words]
         choice = rows_of(starts)
         fit = np.maximum(fit - own[rows_of(choice_starts)][choice], WORST_FIT)
         share, known = meanings["share"][rows], np.diff(starts) > 0
@@ -59,8 +61,6 @@ class Fit:
         candidates, which = np.unique(pairs.candidate[pairs.option_pair], return_inverse=True)
         words, ours = batch.word[candidates], []
         for word, sense in zip(words.tolist(), (candidates - batch.word_starts[words]).tolist(), strict=True):
-            choices = batch.slots[word].choices
-            assert choices
-            ours.append(numbers.setdefault(choices.lemmas[sense], len(numbers)))
+            ours.append(numbers.setdefault(batch.lemmas(word)[sense], len(numbers)))
         texts, theirs = pairs.spell(pairs.option_pair)
         return self._embeddings.cosines(list(numbers), texts, np.array(ours, np.int64)[which], theirs)

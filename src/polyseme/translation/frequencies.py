@@ -12,13 +12,13 @@ from itertools import chain, islice
 
 import xxhash
 
-from polyseme.decoding import read_lines
 from polyseme.errors import InputError
-from polyseme.lexicon.added.cells import MAX_ROW_CHARS, count_of, rows
-from polyseme.lexicon.added.draft import Flaw
+from polyseme.lexicon.default import open_lexicon
+from polyseme.storage.cells import MAX_ROW_CHARS, BadValue, count_of, rows
+from polyseme.storage.decoding import read_lines
+from polyseme.translation.counting import Count, count_lemmas
+from polyseme.translation.pharaoh import read_aligned
 
-Count = tuple[str, str, int]
-"""A word, a translation and a count."""
 COLUMNS = ("word", "translation", "count")
 _MAX_TITLE_LINES = 100
 _MEANT_AS_COUNT = re.compile(r"\d|^\W*(nan|inf|n/?a|null)\W*$", re.IGNORECASE)
@@ -37,6 +37,7 @@ class Frequencies:
 
     @classmethod
     def read(cls, path: str | os.PathLike[str], encoding: str | None = None) -> "Frequencies":
+        """From a table with a word, a translation and a count in each row."""
         return cls(_counts(os.fspath(path), encoding))
 
     @classmethod
@@ -56,10 +57,6 @@ class Frequencies:
 
         Without `target`, each line of `source` holds both sentences, parted by ` ||| `.
         """
-        from polyseme.lexicon.default import open_lexicon
-        from polyseme.translation.counting import count_lemmas
-        from polyseme.translation.pharaoh import read_aligned
-
         lexicon = open_lexicon(home, lexicons=lexicons)
         sentences = read_aligned(source, target, alignments, encoding)
         return cls(count_lemmas(sentences, lexicon, lexicon.language(lang), lexicon.language(to)))
@@ -71,10 +68,11 @@ class Frequencies:
 
     @cached_property
     def fingerprint(self) -> str:
+        """A hash of the counts, for signatures."""
         return xxhash.xxh32_hexdigest(self.tsv().encode("utf-8", "surrogatepass"))
 
     def tsv(self) -> str:
-        """What `read` reads."""
+        """The counts as the table that `read` reads."""
         text = io.StringIO()
         csv.writer(text, delimiter="\t", lineterminator="\n").writerows(self)
         return text.getvalue()
@@ -91,10 +89,10 @@ def _counts(name: str, encoding: str | None) -> Iterator[Count]:
         word, translation, count = ("".join(cells[column : column + 1]) for column in columns)
         try:
             if not (word and translation and count):
-                raise Flaw(f"a cell is empty or missing. {_SHAPE}")
+                raise BadValue(f"a cell is empty or missing. {_SHAPE}")
             yield word, translation, count_of(count)
-        except Flaw as flaw:
-            raise InputError(f"{name}, line {number}: {flaw}") from None
+        except BadValue as error:
+            raise InputError(f"{name}, line {number}: {error}") from None
 
 
 def _first_row(lines: list[str], name: str) -> tuple[int, str, list[int]]:

@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 import xxhash
 
-from polyseme.fusion.learned import weigh
-from polyseme.lexicon.bundle import Bundle
-from polyseme.lexicon.columns import gather, group, rows_of, starts_of
+from polyseme.fusion.loglinear import weigh
 from polyseme.lexicon.pivots import LEAST_SUPPORT, pivots
 from polyseme.lexicon.store import POS, Edge, Lexicon
+from polyseme.storage.bundle import Bundle
+from polyseme.storage.columns import gather, group, rows_of, starts_of
+from polyseme.text.batch import Features
 from polyseme.translation.vocabulary import Vocabulary
-from polyseme.voices.priors import Priors, Signals
+from polyseme.voices.priors import Priors
 
 MOST_PARTNERS = 4
 MOST_BORROWED = 6
@@ -30,15 +31,15 @@ class Offers(NamedTuple):
     score: np.ndarray
 
 
-def weigh_known(signals: Signals, weights: Mapping[str, float]) -> np.ndarray:
+def weigh_known(features: Features, weights: Mapping[str, float]) -> np.ndarray:
     """A signal without a weight, such as one that tuning never saw vary, counts for nothing."""
-    return weigh(signals, {name: weights[name] for name in signals if name in weights})
+    return weigh(features, {name: weights[name] for name in features if name in weights})
 
 
 def offers_of(priors: Priors, vocabulary: Vocabulary, weights: Mapping[str, float]) -> Offers:
     def build() -> Bundle:
-        offers, signals = unweighed(priors, vocabulary)
-        return Bundle(offers._replace(score=weigh_known(signals, weights).astype(np.float32))._asdict(), {})
+        offers, features = unweighed(priors, vocabulary)
+        return Bundle(offers._replace(score=weigh_known(features, weights).astype(np.float32))._asdict(), {})
 
     key = xxhash.xxh3_64_hexdigest(repr(sorted(weights.items())).encode())
     return Offers(**priors.lexicon.derived(f"offers-{vocabulary.lang}-1-{key}", build).arrays)
@@ -52,20 +53,20 @@ def meaning_shares(priors: Priors, entries: np.ndarray) -> np.ndarray:
     return odds / np.bincount(word, odds)[word]
 
 
-def unweighed(priors: Priors, vocabulary: Vocabulary) -> tuple[Offers, Signals]:
+def unweighed(priors: Priors, vocabulary: Vocabulary) -> tuple[Offers, Features]:
     """The offers with scores of 0, and the evidence for each."""
     lexicon = priors.lexicon
     entries = vocabulary.entries()
     starts, order = group(lexicon.entry_synset[entries], len(lexicon))
     entries = entries[order]
     place = vocabulary.places(lexicon.entry_word[entries])
-    signals = _entry_signals(priors, vocabulary, entries, place, starts)
+    features = _entry_features(priors, vocabulary, entries, place, starts)
 
     synset, lender, support = _lenders(lexicon, np.diff(starts) > 0)
     lent_starts, rows = gather(starts, lender)
     link = rows_of(lent_starts)
     # A synset keeps each word once, and of borrowed words only the likeliest few.
-    merit = np.log1p(support[link]) + 0.5 * signals["word.zipf"][rows] + signals["source.wiktionary"][rows]
+    merit = np.log1p(support[link]) + 0.5 * features["word.zipf"][rows] + features["source.wiktionary"][rows]
     own = (synset == lender)[link]
     order = np.lexsort((-merit, ~own, synset[link]))
     pairs = synset[link][order] * np.int64(len(vocabulary.zipf)) + place[rows][order]
@@ -75,7 +76,7 @@ def unweighed(priors: Priors, vocabulary: Vocabulary) -> tuple[Offers, Signals]:
     order = order[rank < np.diff(starts)[owner] + MOST_BORROWED]
     link, rows, own = link[order], rows[order], own[order]
 
-    signals = {name: values[rows] for name, values in signals.items()} | {
+    features = {name: values[rows] for name, values in features.items()} | {
         "borrowed.pivot": support[link] > 0,
         "borrowed.support": np.log1p(support[link]),
         "borrowed.broader": ~own & (support[link] == 0),
@@ -83,7 +84,7 @@ def unweighed(priors: Priors, vocabulary: Vocabulary) -> tuple[Offers, Signals]:
     }
     offer_starts = starts_of(np.bincount(synset[link], minlength=len(lexicon)))
     kept = entries[rows].astype(np.int32), own, place[rows].astype(np.int32)
-    return Offers(offer_starts, *kept, np.zeros(len(rows), np.float32)), signals
+    return Offers(offer_starts, *kept, np.zeros(len(rows), np.float32)), features
 
 
 def _lenders(lexicon: Lexicon, named: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -100,14 +101,14 @@ def _lenders(lexicon: Lexicon, named: np.ndarray) -> tuple[np.ndarray, np.ndarra
     )
 
 
-def _entry_signals(
+def _entry_features(
     priors: Priors, vocabulary: Vocabulary, entries: np.ndarray, place: np.ndarray, starts: np.ndarray
-) -> Signals:
+) -> Features:
     lexicon = priors.lexicon
     synset, zipf, phrase = lexicon.entry_synset[entries], vocabulary.zipf[place], vocabulary.phrase[place]
     commonest = np.zeros(len(lexicon), np.float32)
     np.maximum.at(commonest, synset, zipf * ~phrase)
-    return _source_signals(lexicon, entries) | {
+    return _source_features(lexicon, entries) | {
         "word.zipf": zipf,
         "word.common": np.maximum(zipf - 5, 0),
         "word.unseen": zipf == 0,
@@ -121,7 +122,7 @@ def _entry_signals(
     }
 
 
-def _source_signals(lexicon: Lexicon, entries: np.ndarray) -> Signals:
+def _source_features(lexicon: Lexicon, entries: np.ndarray) -> Features:
     masks, names = lexicon.source_masks(entries), [source.name for source in lexicon.default.sources]
     listed = {name: masks >> np.uint64(bit) & np.uint64(1) > 0 for bit, name in enumerate(names)}
     wiktionary = listed.pop("wikt", np.zeros(len(entries), bool))

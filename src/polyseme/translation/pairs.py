@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from numba import njit
 
-from polyseme.batch import Batch
-from polyseme.lexicon.columns import gather, group, rows_of
+from polyseme.storage.columns import gather, group, rows_of
+from polyseme.text.batch import Batch
 from polyseme.translation.aligned import ALIGNED, Aligned
 from polyseme.translation.offers import Offers
 
@@ -16,7 +16,7 @@ MOST_UNLISTED = 10
 
 
 class Pairs:
-    """Three levels: a *kind* is a set of candidates, as in `Batch.word_table`; it has *options*, which are its
+    """Three levels: a *kind* is a set of candidates, as in `Batch.candidate_set_id`; it has *options*, which are its
     distinct translations; and each option has one or more *pairs*."""
 
     def __init__(
@@ -24,9 +24,9 @@ class Pairs:
     ) -> None:
         """`lemma` spells an entry of the lexicon."""
         self.batch, self._lemma, self._unlisted = batch, lemma, aligned.texts if aligned else []
-        self.words = np.flatnonzero(batch.wanted & batch.meant)
+        self.words = np.flatnonzero(batch.is_target & batch.has_sense)
         """The batch's words to translate."""
-        _, first, self.word_kind = np.unique(batch.word_table[self.words], True, True)
+        _, first, self.word_set = np.unique(batch.candidate_set_id[self.words], True, True)
         self._examples = self.words[first]
         sense_starts, candidates = gather(batch.word_starts, self._examples)
         pair_starts, offer = gather(offers.starts, batch.synset[candidates])
@@ -74,7 +74,7 @@ class Pairs:
     @cached_property
     def choices(self) -> tuple[np.ndarray, np.ndarray]:
         """Offsets of each word's options, and those options."""
-        return gather(self.option_starts, self.word_kind)
+        return gather(self.option_starts, self.word_set)
 
     def spell(self, pairs: np.ndarray) -> tuple[list[str], np.ndarray]:
         """The distinct translations of these pairs as they are written, and which of them each pair has."""
@@ -86,7 +86,7 @@ class Pairs:
     ) -> tuple[np.ndarray, np.ndarray]:
         """For each of `choices`, the sum over its pairs of their odds times their candidate's, and the top pair."""
         return _totals(
-            self.batch.word_starts[self.words], self.word_kind, self.choices[0], self.option_starts,
+            self.batch.word_starts[self.words], self.word_set, self.choices[0], self.option_starts,
             self.pair_starts, self.order, self.option, self.sense, self.offer, pair_odds, by_sense, by_lemma,
         )  # fmt: skip
 
@@ -94,12 +94,11 @@ class Pairs:
         """Add a pair for each lemma's commonest translations. Return all its rows of the table, and their kinds."""
         packed, owners = [], []
         for number, word in enumerate(self._examples.tolist()):
-            choices = self.batch.slots[word].choices
-            assert choices
-            for lemma in dict.fromkeys(choices.lemmas):
+            lemmas = self.batch.lemmas(word)
+            for lemma in dict.fromkeys(lemmas):
                 if found := aligned.of(lemma):
                     packed.append(found)
-                    owners.append((number, choices.lemmas.index(lemma)))
+                    owners.append((number, lemmas.index(lemma)))
         rows = np.frombuffer(b"".join(packed), ALIGNED)
         sizes = np.array([len(each) // ALIGNED.itemsize for each in packed], np.int64)
         kind, sense = np.repeat(np.array(owners, np.int32).reshape(-1, 2), sizes, axis=0).T
@@ -136,7 +135,7 @@ def _options(
 @njit(cache=True, nogil=True)
 def _totals(
     first_candidates: np.ndarray,
-    word_kind: np.ndarray,
+    word_set: np.ndarray,
     choice_starts: np.ndarray,
     option_starts: np.ndarray,
     pair_starts: np.ndarray,
@@ -150,7 +149,7 @@ def _totals(
 ) -> tuple[np.ndarray, np.ndarray]:
     totals, largest = np.zeros(choice_starts[-1]), np.zeros(choice_starts[-1])
     strongest = np.full(choice_starts[-1], -1, np.int64)
-    for word, kind in enumerate(word_kind):
+    for word, kind in enumerate(word_set):
         for pair in order[pair_starts[kind] : pair_starts[kind + 1]]:
             candidate = first_candidates[word] + sense[pair]
             odds = pair_odds[pair] * (by_sense[candidate] if offer[pair] >= 0 else by_lemma[candidate])

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from polyseme.batch import Batch
 from polyseme.fusion.backoff import NO_EVIDENCE, Decision
-from polyseme.lexicon.columns import rows_of
 from polyseme.lexicon.store import Lexicon
+from polyseme.storage.columns import rows_of
+from polyseme.text.batch import Batch
 from polyseme.translation.pairs import Pairs
 
 _TIE_BREAK = 1e-4

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
-from polyseme.decoding import read_lines
 from polyseme.errors import InputError
+from polyseme.storage.decoding import read_lines
 
 _LINK = re.compile(r"([0-9]{1,9})([-p?])([0-9]{1,9})")
 """Gold alignments mark a link that is only possible with `p` or `?`."""

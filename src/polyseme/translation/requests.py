@@ -4,21 +4,16 @@ import os
 import threading
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from polyseme.batch import Batch
+from polyseme.engine.methods import priors
+from polyseme.engine.pipeline import Pipeline
 from polyseme.errors import InputError, OptionError
 from polyseme.fusion.backoff import Decision
-from polyseme.lexicon.store import Lexicon
 from polyseme.options import RANKINGS, one_of, within
-from polyseme.pipeline import Pipeline
+from polyseme.text.batch import Batch
 from polyseme.translation.frequencies import Frequencies
 from polyseme.translation.translator import Translator
-from polyseme.voices.priors import Priors
-from polyseme.weights import parameters
-
-if TYPE_CHECKING:
-    from polyseme.voices.context import Context
 
 MOST_TRANSLATIONS = 1000
 
@@ -87,14 +82,7 @@ class Translators:
         return self._read(path, (status.st_ino, status.st_mtime_ns, status.st_size))
 
     def _make(self, to: str, table: Frequencies | None) -> Translator:
-        return Translator(all_languages(self._pipeline.lexicon), context_of(self._pipeline), to, table)
-
-
-def all_languages(lexicon: Lexicon) -> Priors:
-    """How common a translation's senses are doesn't depend on which languages the method joins."""
-    return Priors(lexicon, None, parameters("paths")["quality"])
-
-
-def context_of(pipeline: Pipeline) -> "Context | None":
-    """The method's context voice, if it has one."""
-    return getattr(pipeline.recipe.score, "context", None)
+        pipeline = self._pipeline
+        # How common a translation's senses are doesn't depend on which languages the method joins.
+        prior = priors(pipeline.lexicon, pipeline.model)
+        return Translator(prior, pipeline.recipe.context, to, table, pipeline.model.parameters("translation"))

@@ -1,5 +1,6 @@
 """Ranks the translations of a batch's words."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -7,16 +8,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numba import njit
 
-from polyseme.batch import Batch
 from polyseme.fusion.backoff import Decision
+from polyseme.text.batch import Batch
 from polyseme.translation import paper
 from polyseme.translation.aligned import Aligned
 from polyseme.translation.frequencies import Frequencies
 from polyseme.translation.pairs import Pairs
 from polyseme.translation.vocabulary import Vocabulary
-from polyseme.translation.weighed import LEAST_ODDS, Weighed, option_signals, weights_name
+from polyseme.translation.weighed import LEAST_ODDS, TranslationFeatures, Weighed, weights_name
 from polyseme.voices.priors import Priors
-from polyseme.weights import parameters
 
 if TYPE_CHECKING:
     from polyseme.voices.context import Context
@@ -26,13 +26,17 @@ class Translator:
     """Into one language. Threads can share it."""
 
     def __init__(
-        self, priors: Priors, context: "Context | None", to: str, frequencies: Frequencies | None
+        self,
+        priors: Priors,
+        context: "Context | None",
+        to: str,
+        frequencies: Frequencies | None,
+        parameters: Mapping[str, Mapping[str, float]],
     ) -> None:
         self._lexicon = lexicon = priors.lexicon
-        self._vocabulary = lru_cache(64)(lambda lang: Vocabulary(lexicon, lang))
-        self._target = target = self._vocabulary(to)
-        weights = parameters("translation")[weights_name(to, context is not None, frequencies is not None)]
-        self._weighed = Weighed(priors, context, target, weights)
+        target = Vocabulary(lexicon, to)
+        weights = parameters[weights_name(to, context is not None, frequencies is not None)]
+        self._weighed = Weighed(TranslationFeatures(priors, context, target), weights)
         self._aligned = lru_cache(8)(
             lambda lang: Aligned(frequencies, lexicon, target, lang) if frequencies else None
         )
@@ -42,8 +46,7 @@ class Translator:
         """The translations of each word of the batch."""
         pairs = Pairs(batch, self._weighed.offers, self._aligned(batch.lang), self._lemma)
         if ranking == "weighed":
-            signals = option_signals(self._lexicon, pairs, self._vocabulary(batch.lang), self._target)
-            odds, spelled = self._weighed(pairs, decision.scores, signals)
+            odds, spelled = self._weighed(pairs, decision.scores)
         else:
             frequency = paper.synset_counts if ranking == "synsets" else paper.alignment_counts
             odds, spelled = paper.most_frequent(pairs, decision, frequency(self._lexicon, pairs))

@@ -5,10 +5,10 @@ from zlib import crc32
 
 import numpy as np
 
-from polyseme.lexicon.bundle import Bundle
-from polyseme.lexicon.columns import Arrays, gather
 from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import Lexicon
+from polyseme.storage.bundle import Bundle
+from polyseme.storage.columns import Arrays, gather
 from polyseme.text.tables import without_accents
 
 _WORDFREQ_CODES = {"hr": "sh", "tl": "fil"}

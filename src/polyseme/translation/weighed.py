@@ -1,38 +1,40 @@
 """The default ranking: a log-linear score for each pair of a sense and a translation, summed over the senses."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from polyseme.fusion.learned import language_group
+from polyseme.fusion.loglinear import language_group
 from polyseme.lexicon.store import POS, Lexicon
+from polyseme.text.batch import Features
 from polyseme.translation.fit import Fit
 from polyseme.translation.offers import offers_of, weigh_known
 from polyseme.translation.pairs import Pairs
 from polyseme.translation.vocabulary import Vocabulary, likeness
-from polyseme.voices.priors import Priors, Signals
+from polyseme.voices.priors import Priors
 
 if TYPE_CHECKING:
     from polyseme.voices.context import Context
 
-LEAST_BELIEF = 1e-4
+LEAST_POSTERIOR = 1e-4
 """No sense is ruled out, so that a word whose chosen sense has no name in the language still gets one."""
 LEAST_ODDS = 0.005
 """Against the best translation's. A short list is better than one that is padded with other senses' words."""
 
 
-def beliefs(pairs: Pairs, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def posteriors(pairs: Pairs, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each candidate, its probability and, for a table's own pairs, that of all the senses of its lemma."""
     batch = pairs.batch
-    shares = batch.shares(scores) + LEAST_BELIEF
+    shares = batch.shares(scores) + LEAST_POSTERIOR
     if not pairs.table:
         return shares, shares
     lemma = np.cumsum(np.diff(batch.word * np.int64(1 << 16) + batch.reading, prepend=-1) != 0)
     return shares, np.bincount(lemma, shares)[lemma]
 
 
-def option_signals(lexicon: Lexicon, pairs: Pairs, source: Vocabulary, target: Vocabulary) -> Signals:
+def option_features(lexicon: Lexicon, pairs: Pairs, source: Vocabulary, target: Vocabulary) -> Features:
     """The evidence that a word and a translation belong together, whatever the sense."""
     batch, first = pairs.batch, pairs.option_pair
     named = np.maximum.accumulate(np.where(batch.entry >= 0, np.arange(len(batch.entry)), 0))
@@ -45,7 +47,7 @@ def option_signals(lexicon: Lexicon, pairs: Pairs, source: Vocabulary, target: V
     commoner, rarer = np.maximum(gap, 0), np.maximum(-gap, 0)
     # A noun's lemma is most of its uses in any language, so there the frequencies compare best.
     noun = lexicon.synset_pos[batch.synset[pairs.candidate[first]]] == POS.index("n")
-    signals = {
+    features = {
         "pair.ways": np.log(np.bincount(pairs.option)),
         "pair.length": np.log1p(np.bitwise_count(target.letters[theirs]), dtype=np.float32),
         "pair.senses": np.log1p(pairs.listed, dtype=np.float32),
@@ -57,9 +59,9 @@ def option_signals(lexicon: Lexicon, pairs: Pairs, source: Vocabulary, target: V
         "pair.rarer noun": rarer * noun,
     }
     if not pairs.table:
-        return signals
+        return features
     share, lowest = pairs.shares
-    return signals | {
+    return features | {
         "table.listed": share > 0,
         # What a table leaves out is rarer than all that it lists, which says little if it lists only the top few.
         "table.share": np.log(np.maximum(share, lowest)),
@@ -75,23 +77,44 @@ def weights_name(to: str, has_context: bool, has_table: bool) -> str:
     return "+".join([language_group(to), *["context"] * has_context, *["table"] * has_table])
 
 
-class Weighed:
-    def __init__(
-        self, priors: Priors, context: "Context | None", target: Vocabulary, weights: Mapping[str, float]
-    ) -> None:
-        self._weights = weights
-        self.offers = offers_of(priors, target, weights)
+class PairFeatures(NamedTuple):
+    """The features of pairs of a sense and a translation, each at the level at which it varies."""
+
+    by_pair: Features
+    by_option: Features
+    by_choice: Features
+    """For each of `Pairs.choices`. Only a method with an encoder has any."""
+
+
+class TranslationFeatures:
+    """For one target language. Training and tagging both get their features here."""
+
+    def __init__(self, priors: Priors, context: "Context | None", target: Vocabulary) -> None:
+        self.priors, self.target = priors, target
+        self._source = lru_cache(64)(partial(Vocabulary, priors.lexicon))
         self._fit = Fit(priors, context, target) if context else None
 
-    def __call__(self, pairs: Pairs, scores: np.ndarray, signals: Signals) -> tuple[np.ndarray, np.ndarray]:
-        """For each of `pairs.choices`, its odds, and the pair that spells it. `signals` are `option_signals`."""
-        weights = self._weights
-        by_pair = np.full(len(pairs.offer), weights.get("table.only", 0.0))
-        by_pair[pairs.offer >= 0] = self.offers.score[pairs.offer[pairs.offer >= 0]]
-        by_sense, by_lemma = beliefs(pairs, scores)
-        odds, spelled = pairs.totals(
-            np.exp(by_pair + weigh_known(signals, weights)[pairs.option]), by_sense, by_lemma
+    def __call__(self, pairs: Pairs, by_offer: Features) -> PairFeatures:
+        """`by_offer` are the features that hold before any text is seen, or their weighted sum."""
+        offered = pairs.offer >= 0
+        by_pair = {"table.only": ~offered}
+        for name, values in by_offer.items():
+            by_pair[name] = np.zeros(len(offered), np.float32)
+            by_pair[name][offered] = values[pairs.offer[offered]]
+        by_option = option_features(self.priors.lexicon, pairs, self._source(pairs.batch.lang), self.target)
+        return PairFeatures(by_pair, by_option, self._fit.features(pairs) if self._fit else {})
+
+
+class Weighed:
+    def __init__(self, features: TranslationFeatures, weights: Mapping[str, float]) -> None:
+        self._features, self._weights = features, {**weights, "offer": 1.0}
+        self.offers = offers_of(features.priors, features.target, weights)
+
+    def __call__(self, pairs: Pairs, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each of `pairs.choices`, its odds, and the pair that spells it."""
+        by_pair, by_option, by_choice = (
+            weigh_known(features, self._weights)
+            for features in self._features(pairs, {"offer": self.offers.score})
         )
-        if self._fit:
-            odds *= np.exp(weigh_known(self._fit.signals(pairs), weights))
-        return odds, spelled
+        odds, spelled = pairs.totals(np.exp(by_pair + by_option[pairs.option]), *posteriors(pairs, scores))
+        return odds * np.exp(by_choice), spelled

@@ -3,7 +3,7 @@
 import numpy as np
 import xxhash
 
-from polyseme.batch import Batch
+from polyseme.text.batch import Batch
 
 
 def scramble(values: np.ndarray) -> np.ndarray:

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numba import njit
 
-from polyseme.batch import Batch
 from polyseme.lexicon.glosses import Glosses
+from polyseme.text.batch import Batch, Features
 from polyseme.voices.overlap import Bags, joined_glosses
-from polyseme.voices.priors import Signals
 
 ONE = 1 << 20
 """The window's tally is in fixed point, so that a word which leaves it leaves no rounding error behind."""
@@ -25,7 +24,7 @@ class Lesk:
         shared: bool = False,
         see_document: bool = True,
     ) -> None:
-        """`window` counts words with senses on each side. With `shared`, a neighbour's senses share one voice."""
+        """`window` counts words with senses on each side. With `shared`, a neighbour's senses share one vote."""
         self._glosses = glosses
         self._window, self._rarity, self._shared = window, rarity, shared
         self._see_document = see_document
@@ -40,7 +39,7 @@ class Lesk:
             batch, joined_glosses(self._glosses, languages, synsets, cap), rows, self._window
         )
 
-    def signals(self, batch: Batch) -> Signals:
+    def features(self, batch: Batch) -> Features:
         """For a learned fusion, which discounts long glosses. The English ones serve every language."""
         synsets, rows = np.unique(batch.synset, return_inverse=True)
         bags = joined_glosses(self._glosses, ("en",), synsets)
@@ -55,7 +54,7 @@ class Lesk:
         return _window_overlaps(
             bags, bags.rarity.astype(np.float64) ** self._rarity / ONE, rows, batch.word_starts,
             batch.document_words if self._see_document else batch.sentence_starts,
-            batch.meant * (ONE // senses), batch.word_kind, batch.contested, window,
+            batch.has_sense * (ONE // senses), batch.lemma_pos_id, batch.needs_scoring, window,
         )  # fmt: skip
 
 
@@ -73,7 +72,7 @@ def _window_overlaps(
     rows: np.ndarray,
     word_starts: np.ndarray,
     context_starts: np.ndarray,
-    loudness: np.ndarray,
+    strength: np.ndarray,
     kind: np.ndarray,
     scored: np.ndarray,
     window: int,
@@ -81,28 +80,28 @@ def _window_overlaps(
     """No two senses are ever compared: a sliding tally says how many of the window's bags hold each item."""
     scores, tally = np.zeros(len(rows)), np.zeros(len(weights), np.int64)
 
-    def hear(word: int, sign: int) -> None:
-        if loudness[word]:
-            _add(tally, bags, rows[word_starts[word] : word_starts[word + 1]], sign * loudness[word])
+    def slide(word: int, sign: int) -> None:
+        if strength[word]:
+            _add(tally, bags, rows[word_starts[word] : word_starts[word + 1]], sign * strength[word])
 
     for context in range(len(context_starts) - 1):
         first, end = context_starts[context], context_starts[context + 1]
         for word in range(first - window, end + window + 1):
             if word + window < end:
-                hear(word + window, 1)
+                slide(word + window, 1)
             if word - window > first:
-                hear(word - window - 1, -1)
+                slide(word - window - 1, -1)
             if first <= word < end and scored[word]:
                 # The word itself, here or nearby, would only measure the length of its own glosses.
                 near = range(max(first, word - window), min(end, word + window + 1))
                 kin = [other for other in near if kind[other] == kind[word]]
                 for other in kin:
-                    hear(other, -1)
+                    slide(other, -1)
                 for candidate in range(word_starts[word], word_starts[word + 1]):
                     total = 0.0
                     for place in range(bags.starts[rows[candidate]], bags.starts[rows[candidate] + 1]):
                         total += weights[bags.items[place]] * tally[bags.items[place]]
                     scores[candidate] = total
                 for other in kin:
-                    hear(other, 1)
+                    slide(other, 1)
     return scores

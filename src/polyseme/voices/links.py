@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from polyseme.batch import Batch
-from polyseme.lexicon.columns import rows_of, starts_of
 from polyseme.lexicon.graph import Graph
+from polyseme.storage.columns import rows_of, starts_of
+from polyseme.text.batch import Batch
 
 NEAR = 2
 """How many content words away a neighbour may stand to count as a collocate."""
@@ -30,11 +30,11 @@ def links_of(graph: Graph, weights: np.ndarray) -> Links:
     return Links(starts.astype(np.uint32), graph.targets[kept].astype(np.uint32), weights[kept])
 
 
-def linked(links: Links, batch: Batch, belief: np.ndarray) -> np.ndarray:
+def linked(links: Links, batch: Batch, posterior: np.ndarray) -> np.ndarray:
     """For each candidate, the weight of its edges to the senses of near words, and of the sentence's others."""
     return _linked(
-        *links, batch.sentence_starts, batch.word_starts, batch.word, batch.synset, np.sqrt(belief),
-        batch.word_kind, batch.meant,
+        *links, batch.sentence_starts, batch.word_starts, batch.word, batch.synset, np.sqrt(posterior),
+        batch.lemma_pos_id, batch.has_sense,
     )  # fmt: skip
 
 
@@ -47,30 +47,30 @@ def _linked(
     word_starts: np.ndarray,
     word_of: np.ndarray,
     synset: np.ndarray,
-    loudness: np.ndarray,
+    strength: np.ndarray,
     kind: np.ndarray,
-    meant: np.ndarray,
+    has_sense: np.ndarray,
 ) -> np.ndarray:
     links = np.zeros((len(synset), 2))
     # The sentence's candidates, chained by synset, so that one pass over a sense's edges finds them.
     last = np.full(len(starts) - 1, -1, np.int32)
     previous = np.empty(len(synset), np.int32)
-    place = np.cumsum(meant)
+    place = np.cumsum(has_sense)
     for sentence in range(len(sentence_starts) - 1):
         first, end = word_starts[sentence_starts[sentence]], word_starts[sentence_starts[sentence + 1]]
         for candidate in range(first, end):
-            if meant[word_of[candidate]]:
+            if has_sense[word_of[candidate]]:
                 previous[candidate], last[synset[candidate]] = last[synset[candidate]], candidate
         for candidate in range(first, end):
             word = word_of[candidate]
-            if meant[word]:
+            if has_sense[word]:
                 for edge in range(starts[synset[candidate]], starts[synset[candidate] + 1]):
                     other = last[targets[edge]]
                     while other >= 0:
                         if kind[word_of[other]] != kind[word]:
                             far = int(abs(place[word_of[other]] - place[word]) > NEAR)
-                            links[candidate, far] += weights[edge] * loudness[other]
-                            links[other, far] += weights[edge] * loudness[candidate]
+                            links[candidate, far] += weights[edge] * strength[other]
+                            links[other, far] += weights[edge] * strength[candidate]
                         other = previous[other]
         last[synset[first:end]] = -1
     return links

@@ -7,8 +7,8 @@ import numpy as np
 from numba import njit
 from scipy.sparse import csr_array, hstack
 
-from polyseme.lexicon.columns import gather, rows_of, starts_of
 from polyseme.lexicon.glosses import Glosses
+from polyseme.storage.columns import gather, rows_of, starts_of
 
 
 class Bags(NamedTuple):

@@ -13,12 +13,12 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from polyseme.batch import Batch
-from polyseme.lexicon.columns import rows_of, starts_of
 from polyseme.lexicon.graph import Graph
+from polyseme.storage.columns import rows_of, starts_of
+from polyseme.text.batch import Batch
 
 SCALE = 1 << 15
-"""Profiles and beliefs are fixed-point, so that sums are exact and don't depend on what came before."""
+"""Profiles and posteriors are fixed-point, so that sums are exact and don't depend on what came before."""
 PARTS = 64
 """The profiles are worked out in this many parts, which threads share."""
 
@@ -126,7 +126,7 @@ def profiles(graph: Graph, weights: np.ndarray, tuning: Mapping[str, float], thr
 
 
 def relatedness(
-    profile: Profiles, batch: Batch, belief: np.ndarray, groups: np.ndarray
+    profile: Profiles, batch: Batch, posterior: np.ndarray, groups: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each candidate's overlap with the other words of its group, and how many those are.
 
@@ -135,19 +135,21 @@ def relatedness(
     as the square root of n different ones.
     """
     group = rows_of(groups)
-    words = np.flatnonzero(batch.meant)
+    words = np.flatnonzero(batch.has_sense)
     _, run, repeats = np.unique(
-        group[words] * np.int64(len(batch)) + batch.word_kind[words], return_inverse=True, return_counts=True
+        group[words] * np.int64(len(batch)) + batch.lemma_pos_id[words],
+        return_inverse=True,
+        return_counts=True,
     )
     share = np.zeros(len(batch))
     share[words] = repeats[run] ** -0.5
-    mass = np.rint(belief * share[batch.word] * SCALE).astype(np.int64)
-    mass[belief < 0.02] = 0
+    mass = np.rint(posterior * share[batch.word] * SCALE).astype(np.int64)
+    mass[posterior < 0.02] = 0
     order = words[np.argsort(run, kind="stable")]
     run_starts = np.concatenate([[0], np.cumsum(repeats)])
     group_runs = np.searchsorted(group[order[run_starts[:-1]]], np.arange(len(groups)))
     overlap = _overlaps(
-        *profile, group_runs, run_starts, order, batch.word_starts, batch.synset, mass, batch.contested
+        *profile, group_runs, run_starts, order, batch.word_starts, batch.synset, mass, batch.needs_scoring
     )
     others = np.maximum(np.bincount(group, share, len(groups) - 1)[group] - 1, 1)
     return overlap / SCALE**3, others[batch.word]

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 import numpy as np
 from numba import njit
 
-from polyseme.batch import Batch
-from polyseme.lexicon.bundle import Bundle
 from polyseme.lexicon.graph import Graph, adjacency, undirected
-from polyseme.lexicon.mined import Mined, edges_by_kind
 from polyseme.lexicon.store import Edge, Lexicon
+from polyseme.model.edges import Mined, edges_by_kind
+from polyseme.storage.bundle import Bundle
+from polyseme.text.batch import Batch
 
 FOLLOWED = (Edge.POINTER, Edge.HYPERNYM, Edge.ADDED, Edge.DEFINITION, Mined.TAGGED_DEFINITION)
 MAX_DEPTH = 3
@@ -68,7 +68,7 @@ class Paths:
     def _counts(self, batch: Batch) -> np.ndarray:
         return count_paths(
             *self._forth, *self._back, self._depth, batch.sentence_starts, batch.word_starts, batch.synset,
-            batch.word_kind, batch.meant, batch.wanted & batch.meant & batch.ambiguous,
+            batch.lemma_pos_id, batch.has_sense, batch.is_target & batch.has_sense & batch.ambiguous,
         )  # fmt: skip
 
 
@@ -112,7 +112,7 @@ def count_paths(
     word_starts: np.ndarray,
     synset: np.ndarray,
     kind: np.ndarray,
-    meant: np.ndarray,
+    has_sense: np.ndarray,
     scored: np.ndarray,
 ) -> np.ndarray:
     """For each candidate: its simple paths to the context of 1, 2 and 3 edges, and the edges that begin one."""
@@ -122,14 +122,14 @@ def count_paths(
     for sentence in range(len(sentence_starts) - 1):
         words = range(sentence_starts[sentence], sentence_starts[sentence + 1])
         for word in words:
-            if meant[word]:
+            if has_sense[word]:
                 _mark(synset[word_starts[word] : word_starts[word + 1]], 1, owners, near, back_starts, back)
         for word in words:
             if not scored[word]:
                 continue
             for change in (-1, 1):
                 for twin in words:  # A word is no context for itself, however often it stands here.
-                    if meant[twin] and kind[twin] == kind[word]:
+                    if has_sense[twin] and kind[twin] == kind[word]:
                         senses = synset[word_starts[twin] : word_starts[twin + 1]]
                         _mark(senses, change, owners, near, back_starts, back)
                 if change == 1:
@@ -143,7 +143,7 @@ def count_paths(
                     _mark(own[: min(held, 1)], 1, owners, near, back_starts, back)
                     owners[own[0]] = held
         for word in words:
-            if meant[word]:
+            if has_sense[word]:
                 _mark(synset[word_starts[word] : word_starts[word + 1]], -1, owners, near, back_starts, back)
     return counts
 

@@ -5,14 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 import xxhash
 
-from polyseme.batch import Batch
-from polyseme.lexicon.bundle import Bundle
 from polyseme.lexicon.quality import entry_quality, joined_mask
 from polyseme.lexicon.store import POS, Lexicon
+from polyseme.storage.bundle import Bundle
+from polyseme.text.batch import Batch, Features
 from polyseme.text.mention import Match
-
-Signals = dict[str, np.ndarray]
-"""Named scores for each candidate, which a learned fusion weighs. A name is `voice.detail`."""
 
 
 class Priors:
@@ -41,7 +38,7 @@ class Priors:
 
         Outside English, where words have no counts of their own, the synsets' counts stand in.
         """
-        counts = self._counts(batch)
+        counts = self.counts(batch)
         if batch.lang == "en":
             return batch.shares(counts + 0.5 / (1 + batch.rank) / (1 + batch.reading))
         borrowed = (
@@ -54,12 +51,12 @@ class Priors:
         """For every synset, a log prior that holds in any language."""
         return 0.4 * self._totals["count"] + 0.4 * self._totals["languages"]
 
-    def signals(self, batch: Batch) -> Signals:
+    def features(self, batch: Batch) -> Features:
         lexicon, synset, listed = self.lexicon, batch.synset, batch.entry >= 0
-        counts = self._counts(batch)
+        counts = self.counts(batch)
         sources = np.where(listed, lexicon.source_masks(batch.entry), np.uint64(0))
         pos = lexicon.synset_pos[synset]
-        signals = {
+        features = {
             "frequency.sense": np.log1p(counts),
             "frequency.unseen": counts == 0,
             "frequency.synset": self._totals["count"][synset],
@@ -75,10 +72,11 @@ class Priors:
             "word.loose": batch.match >= Match.LOOSE,
         }
         if len(lexicon) > lexicon.wordnet_size:
-            signals |= _neutral(signals, batch, synset >= lexicon.wordnet_size, counts > 0)
-        return signals | {f"word.{letter}": pos == POS.index(letter) for letter in "var"}
+            features |= _neutral(features, batch, synset >= lexicon.wordnet_size, counts > 0)
+        return features | {f"word.{letter}": pos == POS.index(letter) for letter in "var"}
 
-    def _counts(self, batch: Batch) -> np.ndarray:
+    def counts(self, batch: Batch) -> np.ndarray:
+        """How often each candidate was seen as a sense of its word."""
         return np.where(batch.entry >= 0, self.lexicon.entry_count[batch.entry], 0)
 
     def _synonyms(self, batch: Batch) -> np.ndarray:
@@ -95,7 +93,7 @@ class Priors:
         return self._by_language[batch.lang][batch.synset]
 
 
-def _neutral(signals: Signals, batch: Batch, added: np.ndarray, counted: np.ndarray) -> Signals:
+def _neutral(features: Features, batch: Batch, added: np.ndarray, counted: np.ndarray) -> Features:
     """Where an added concept lacks counts or translations, the mean over its word's WordNet senses.
 
     Nobody counted or translated it, so their absence is no sign that it is rare.
@@ -103,7 +101,7 @@ def _neutral(signals: Signals, batch: Batch, added: np.ndarray, counted: np.ndar
     peers = ~added & (batch.guess == 0)
     sizes = batch.total(peers)[batch.word]
     neutral = {}
-    for name, values in signals.items():
+    for name, values in features.items():
         voice = name.partition(".")[0]
         if voice in ("frequency", "languages"):
             mean = batch.total(values * peers)[batch.word] / np.maximum(sizes, 1)

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from polyseme.batch import Batch
 from polyseme.lexicon.store import Lexicon
+from polyseme.text.batch import Batch, Features
 from polyseme.text.candidates import Guess
-from polyseme.voices.priors import Signals
 
 AUTOMATIC = ("fra", "slv")
 """WOLF and sloWNet were built by machine, and list many wrong senses."""
@@ -22,7 +21,7 @@ class Provenance:
             sum(1 << at for at, s in enumerate(lexicon.sources) if s.name not in AUTOMATIC)
         )
 
-    def __call__(self, batch: Batch) -> Signals:
+    def __call__(self, batch: Batch) -> Features:
         if batch.lang == "en":
             return {}
         thinness = np.log(TYPICAL / max(self._coverage[batch.lang][0], THINNEST))

@@ -1,10 +1,10 @@
 import pytest
 
 from polyseme import add_lexicon
-from polyseme.lexicon import bundle
 from polyseme.lexicon.builder import Builder
 from polyseme.lexicon.default import open_lexicon
 from polyseme.lexicon.store import FORMAT, Edge, Source
+from polyseme.storage import bundle
 
 SYNSETS = {
     "00000010-n": ("river", "a stream of water"),

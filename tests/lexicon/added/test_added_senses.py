@@ -10,9 +10,9 @@ from typer.testing import CliRunner
 from polyseme import Tagger, add_lexicon
 from polyseme.apps.cli import app
 from polyseme.formats import registry
-from polyseme.home import data_home
 from polyseme.lexicon.added.edges import definition_links
 from polyseme.lexicon.store import Edge
+from polyseme.storage.home import data_home
 
 TERMS = """id\tlang\tlemma\tdefinition
 acme:train\ten\ttrain\ta fixed schedule on which software teams ship new versions of their code

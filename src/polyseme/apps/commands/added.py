@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from polyseme.apps.commands.options import AsJson, Encoding, option
-from polyseme.formats.table import printable
+from polyseme.apps.options import AsJson, Encoding, option
+from polyseme.display.rows import printable
 from polyseme.lexicon.added.summary import KINDS, AddedLexicon, Tally
 from polyseme.options import LEXICON_FORMATS
 

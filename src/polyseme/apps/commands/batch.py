@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from polyseme.apps.commands.groups import with_groups
-from polyseme.apps.commands.options import Encoding, Ids, Split, TaggerOptions, Top, option
+from polyseme.apps.options import Encoding, Ids, Split, TaggerOptions, Top, option
 from polyseme.errors import OptionError
 from polyseme.formats.plain import SPLITS
 from polyseme.options import ID_STYLES, one_of, usable_cores, within
@@ -60,7 +60,7 @@ def batch(
     workers = within("The number of workers", asked, 1, 4096, whole=True)
     paths = {
         name: path.expanduser().absolute()
-        for name in ("inventory", "id_map", "encoder")
+        for name in ("inventory", "id_map", "model", "encoder")
         if (path := getattr(settings, name))
     }
     try:
@@ -87,7 +87,7 @@ def batch(
 
 
 def _say(message: str) -> None:
-    from polyseme.formats.table import printable
+    from polyseme.display.rows import printable
 
     print(printable(message), file=sys.stderr, flush=True)
 

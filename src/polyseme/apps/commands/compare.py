@@ -7,11 +7,11 @@ from typing import Annotated, Any
 import typer
 
 from polyseme.apps.commands.gold import Gold, Samples, default_synset_id, print_rows, read_gold
-from polyseme.apps.commands.options import AsJson, Encoding, IdMap, Seed, option
+from polyseme.apps.options import AsJson, Encoding, IdMap, Seed, option
+from polyseme.display.rows import printable
 from polyseme.errors import InputError, OptionError
 from polyseme.evaluation.answers import read_answers
 from polyseme.evaluation.scoring import score
-from polyseme.formats.table import printable
 
 
 def compare(

@@ -20,13 +20,14 @@ def download(
     method: Annotated[
         list[str] | None, typer.Option(help="A method to prepare. Repeatable; default: the default method.")
     ] = None,
+    model: Annotated[Path | None, typer.Option(help="A model folder to prepare, in place of ours.")] = None,
     encoder: Annotated[Path | None, typer.Option(help="A folder that holds the method's encoder.")] = None,
 ) -> None:
     """Get and build everything ahead of time, so that later commands need no network."""
     import polyseme
-    from polyseme.home import data_home
     from polyseme.lexicon.default import open_lexicon
     from polyseme.lexicon.languages import MAIN_LANGUAGES
+    from polyseme.storage.home import data_home
     from polyseme.text.identify import Identifier
 
     lexicon = open_lexicon(nltk_data=nltk_data)
@@ -37,7 +38,7 @@ def download(
         # Words that the language has, or the voices would have nothing to score and would build nothing.
         sample = " ".join(key for _, key in islice(lexicon.words(code), 0, 200, 10))
         for choice in choices:
-            tagger = polyseme.Tagger(lang=code, encoder=encoder, **choice)
+            tagger = polyseme.Tagger(lang=code, model=model, encoder=encoder, **choice)
             for table in (None, polyseme.Frequencies(())):  # This tags too.
                 tagger.translate(sample, code, frequencies=table)
         typer.echo(f"Prepared {code}.", err=True)

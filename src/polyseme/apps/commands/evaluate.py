@@ -10,11 +10,11 @@ import typer
 
 from polyseme.apps.commands.gold import Gold, Samples, default_synset_id, print_rows, read_gold
 from polyseme.apps.commands.groups import with_groups
-from polyseme.apps.commands.options import AsJson, Encoding, InputOptions, TaggerOptions, option
+from polyseme.apps.options import AsJson, Encoding, InputOptions, TaggerOptions, option
+from polyseme.display.rows import printable
 from polyseme.errors import OptionError
 from polyseme.evaluation.answers import answers_of, read_answers
 from polyseme.formats import registry
-from polyseme.formats.table import printable
 
 
 @with_groups

@@ -4,7 +4,7 @@ import sys
 from typing import Annotated
 
 from polyseme.apps.commands.groups import with_groups
-from polyseme.apps.commands.options import AsJson, InputOptions, TaggerOptions, option
+from polyseme.apps.options import AsJson, InputOptions, TaggerOptions, option
 from polyseme.errors import InputError
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Annotated
 
-from polyseme.apps.commands.options import option
+from polyseme.apps.options import option
 from polyseme.errors import InputError
 from polyseme.evaluation.answers import respell
 from polyseme.evaluation.scoring import Key, read_key

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from polyseme.apps.commands.groups import with_groups
-from polyseme.apps.commands.options import TaggerOptions, option
+from polyseme.apps.options import TaggerOptions, option
 from polyseme.apps.service.policy import Policy
 from polyseme.errors import OptionError
 from polyseme.options import names

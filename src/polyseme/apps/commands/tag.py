@@ -4,7 +4,7 @@ import os
 import sys
 
 from polyseme.apps.commands.groups import with_groups
-from polyseme.apps.commands.options import InputOptions, OutputOptions, TaggerOptions
+from polyseme.apps.options import InputOptions, OutputOptions, TaggerOptions
 
 
 @with_groups

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 from polyseme.apps.commands.groups import with_groups
-from polyseme.apps.commands.options import Encoding, InputOptions, OutputOptions, TaggerOptions, option
+from polyseme.apps.options import Encoding, InputOptions, OutputOptions, TaggerOptions, option
 from polyseme.errors import OptionError
 from polyseme.formats.tagging import tag_entries
 from polyseme.options import DEFAULT_TRANSLATIONS, RANKINGS

@@ -9,9 +9,9 @@ import xxhash
 from polyseme.apps.corpus.job import Tagged
 from polyseme.apps.corpus.ledger import Done, Ledger, Manifest, digest, parts_key
 from polyseme.apps.corpus.plan import output_name
+from polyseme.display.rows import printable
 from polyseme.errors import DataError
 from polyseme.formats.entry import encode
-from polyseme.formats.table import printable
 
 
 class Assembly:

@@ -12,16 +12,16 @@ from threading import Thread
 import dask
 from distributed import Client, Future, KilledWorker, get_worker
 
-from polyseme.apps.corpus.crew import RECOUNT_SECONDS, Crew, kept_dying
-from polyseme.apps.corpus.job import Bench, Tagged, Task
+from polyseme.apps.corpus.job import Tagged, Task, WorkerCache
+from polyseme.apps.corpus.pool import RECOUNT_SECONDS, WorkerPool, kept_dying
 from polyseme.errors import DataError, OptionError, PolysemeError
 
-_BENCH = Bench()
+_BENCH = WorkerCache()
 """Dask imports this module once in each worker process, which so keeps its tagger between tasks."""
 
 
 @contextmanager
-def cluster_crew(address: str, note: Callable[[str], None]) -> Iterator[Crew]:
+def cluster_pool(address: str, note: Callable[[str], None]) -> Iterator[WorkerPool]:
     # On losing its scheduler the client logs a traceback, where the run's own error says what to do.
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     # Dask warns of a task of over 10 MB, which one document within the limit can make.

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import xxhash
 from threadpoolctl import threadpool_limits
 
-from polyseme.apps.commands.options import OutputOptions, TaggerOptions
+from polyseme.apps.options import OutputOptions, TaggerOptions
 from polyseme.document import Document
 from polyseme.errors import DataError, InputError
 from polyseme.formats import jsonl
@@ -128,7 +128,7 @@ class Task(NamedTuple):
 
 
 @dataclass
-class Bench:
+class WorkerCache:
     """Keeps the worker of the latest job, for all the threads of a process."""
 
     _lock: threading.Lock = field(default_factory=threading.Lock)

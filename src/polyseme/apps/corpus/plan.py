@@ -7,8 +7,8 @@ from polyseme.apps.corpus.folder import Folder
 from polyseme.apps.corpus.inputs import Input
 from polyseme.apps.corpus.job import Description, differences
 from polyseme.apps.corpus.ledger import Done, Ledger, Manifest, digest, parts_key
+from polyseme.engine.pipeline import BATCH_CHARS, BATCH_DOCUMENTS
 from polyseme.errors import InputError, OptionError
-from polyseme.pipeline import BATCH_CHARS, BATCH_DOCUMENTS
 
 _REDO = "Give --redo to replace what was made before, or give another OUTPUT_DIR."
 _MOVE = "Move that away, or give another OUTPUT_DIR."

@@ -8,14 +8,14 @@ from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
 from polyseme.apps.corpus.assembly import Assembly, report_line
-from polyseme.apps.corpus.crew import RECOUNT_SECONDS, Alone, Crew, local_crew
 from polyseme.apps.corpus.folder import Folder
 from polyseme.apps.corpus.inputs import Input, find_inputs, pieces
 from polyseme.apps.corpus.job import Chunk, Job, Tagged, Task, Worker
 from polyseme.apps.corpus.ledger import MANIFEST, RECORDS, REPORT, Done, Ledger, Manifest
 from polyseme.apps.corpus.plan import output_name, plan
+from polyseme.apps.corpus.pool import RECOUNT_SECONDS, Alone, WorkerPool, local_pool
 from polyseme.errors import InputError, OptionError
-from polyseme.progress import progress
+from polyseme.storage.progress import progress
 
 _SHOWN_FAULTS = 20
 _TASK_CHUNKS = 100
@@ -59,7 +59,7 @@ def tag_corpus(
         local = (
             None
             if scheduler or workers == 1
-            else stack.enter_context(local_crew(workers, job if sure else None))
+            else stack.enter_context(local_pool(workers, job if sure else None))
         )
         worker = Worker(job, workers)
         stack.enter_context(ledger.held())
@@ -71,10 +71,10 @@ def tag_corpus(
             with progress("Tagging", sum(input.size for input in pending)) as run.advance:
                 tasks = run.tasks(pending)
                 first = list(islice(tasks, _FEW_TASKS + 1)) if local else []
-                hired = _crew(worker, local if len(first) > _FEW_TASKS else None, scheduler, note)
+                hired = _pool(worker, local if len(first) > _FEW_TASKS else None, scheduler, note)
                 del worker  # Its memory is better spent on the workers' taggers.
-                with hired as crew:
-                    run.tag(chain(first, tasks), crew)
+                with hired as pool:
+                    run.tag(chain(first, tasks), pool)
         done = sorted([*earlier, *run.done])
         first_faults = _report(ledger, done, run.unread)
     return Summary(done, len(earlier), len(run.unread), first_faults, ledger.folder.shown(REPORT))
@@ -99,13 +99,13 @@ def _inputs(source: Folder, output: Folder, job: Job, note: Callable[[str], None
     return inputs
 
 
-def _crew(
-    worker: Worker, local: Crew | None, scheduler: str | None, note: Callable[[str], None]
-) -> AbstractContextManager[Crew]:
+def _pool(
+    worker: Worker, local: WorkerPool | None, scheduler: str | None, note: Callable[[str], None]
+) -> AbstractContextManager[WorkerPool]:
     if scheduler:
-        from polyseme.apps.corpus.cluster import cluster_crew
+        from polyseme.apps.corpus.cluster import cluster_pool
 
-        return cluster_crew(scheduler, note)
+        return cluster_pool(scheduler, note)
     return nullcontext(local or Alone(worker))
 
 
@@ -120,12 +120,12 @@ class _Run:
         self.done: list[Done] = []
         self.unread: list[str] = []
 
-    def tag(self, tasks: Iterator[tuple[list[_Slot], Task]], crew: Crew) -> None:
+    def tag(self, tasks: Iterator[tuple[list[_Slot], Task]], pool: WorkerPool) -> None:
         running: dict[Any, tuple[list[_Slot], str]] = {}
         ended: SimpleQueue[Any] = SimpleQueue()
         while True:
-            for slots, task in islice(tasks, max(crew.room() - len(running), 0)):
-                running[future := crew.submit(task)] = slots, task.where
+            for slots, task in islice(tasks, max(pool.room() - len(running), 0)):
+                running[future := pool.submit(task)] = slots, task.where
                 future.add_done_callback(ended.put)
             if not running:
                 return
@@ -134,7 +134,7 @@ class _Run:
             except Empty:
                 continue
             slots, where = running.pop(future)
-            for slot, tagged in zip(slots, crew.result(future, where), strict=True):
+            for slot, tagged in zip(slots, pool.result(future, where), strict=True):
                 self._keep(slot, tagged, new=True)
 
     def tasks(self, inputs: list[Input]) -> Iterator[tuple[list[_Slot], Task]]:

@@ -6,7 +6,8 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from polyseme.formats.entry import Results, Style, encode
+from polyseme.display.rows import Style
+from polyseme.formats.entry import Results, encode
 from polyseme.formats.jsonl import dumps, to_record
 
 _GROUP_ROWS = 100_000

@@ -4,10 +4,11 @@ from bisect import bisect_left
 from functools import lru_cache
 from typing import Any
 
-from polyseme.document import Document, Sense, Word
+from polyseme.document import Document
 from polyseme.formats.conllu_layout import lay_out
 from polyseme.lexicon.ids import require_synset, spell
 from polyseme.tagger import Tagger
+from polyseme.word import Sense, Word
 
 _IDS = ("bnSynsetId", "wnSynsetOffset", "nltkSynset")
 _NO_SENSE = dict.fromkeys(_IDS, "O")

@@ -9,7 +9,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from polyseme.apps.commands.options import TaggerOptions
+from polyseme.apps.options import TaggerOptions
 from polyseme.apps.service.amuse import Amuse
 from polyseme.apps.service.guard import Guard
 from polyseme.apps.service.policy import Policy
@@ -64,7 +64,7 @@ def _add_page(app: FastAPI) -> None:
     """The files are read once, so no request ever leads to a path."""
     found = [
         *(files("polyseme.apps.service") / "page").iterdir(),
-        files("polyseme.formats") / "annotated.css",
+        files("polyseme.display") / "annotated.css",
     ]
     assets = {file.name: file.read_bytes() for file in found if PurePath(file.name).suffix in _MEDIA}
 

@@ -7,8 +7,8 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from polyseme.document import Passage
+from polyseme.engine.pipeline import BATCH_CHARS
 from polyseme.errors import InputError
-from polyseme.pipeline import BATCH_CHARS
 
 
 class Job(NamedTuple):
@@ -27,7 +27,7 @@ class BadDocument(Exception):
         self.number = number
 
 
-class Lane:
+class BatchQueue:
     """A queue with a thread of its own. Only the event loop touches the queue."""
 
     def __init__(self) -> None:

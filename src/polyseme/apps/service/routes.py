@@ -13,10 +13,10 @@ from polyseme.apps.service.policy import MAX_EXPLAINED_CHARS, MAX_TOP, Policy
 from polyseme.apps.service.schemas import described
 from polyseme.apps.service.wire import answer, covered, language, read_passages
 from polyseme.apps.service.workers import Workers
+from polyseme.display.html import CONFIDENCE
 from polyseme.document import Document, Passage
 from polyseme.errors import InputError
 from polyseme.formats import explanations, jsonl
-from polyseme.formats.html import CONFIDENCE
 from polyseme.lexicon.languages import MAIN_LANGUAGES
 from polyseme.lexicon.lookup import look_up, overview
 from polyseme.tagger import Tagger

@@ -8,24 +8,23 @@ from typing import Any
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from polyseme.apps.commands.options import TaggerOptions
-from polyseme.apps.service.batching import BadDocument, Job, Lane
+from polyseme.apps.options import TaggerOptions
+from polyseme.apps.service.batching import BadDocument, BatchQueue, Job
 from polyseme.apps.service.policy import Policy
 from polyseme.apps.service.wire import answer, naming
 from polyseme.document import Passage
-from polyseme.encoder.models import MODELS
 from polyseme.errors import OptionError
-from polyseme.options import METHODS, one_of
+from polyseme.options import ACCEPTS, METHODS, one_of
 from polyseme.tagger import Tagger
 
 
 class Workers:
-    """Each method has its own lane, so that a slow one doesn't hold up the others."""
+    """Each method has its own queue, so that a slow one doesn't hold up the others."""
 
     def __init__(self, options: TaggerOptions, policy: Policy) -> None:
         if options.pool.strip().lower() == "input":
             raise OptionError("--pool input would let one client's text sway another's senses. Leave it out.")
-        plain = [method for method in METHODS if method not in MODELS]
+        plain = [method for method in METHODS if not ACCEPTS[method].encoder]
         allowed = [
             one_of("method", name, METHODS) for name in (plain if policy.methods is None else policy.methods)
         ]
@@ -33,7 +32,7 @@ class Workers:
         self.methods = tuple(dict.fromkeys([self.default.method, *allowed]))
         # These belong to the default method, and another would refuse or misread them.
         self._shared = replace(options, fusion=None, backoff=None, param=None, encoder=None)
-        self._lanes = {method: Lane() for method in self.methods}
+        self._queues = {method: BatchQueue() for method in self.methods}
         self._tagger = cache(self._load)
         self._max_queue = policy.max_queue
         self.queued = 0
@@ -65,7 +64,7 @@ class Workers:
         )
         self.queued += 1
         try:
-            return await self._lanes[method].submit(job)
+            return await self._queues[method].submit(job)
         except BadDocument as error:
             # The tagger's messages are written for the command line.
             field = "lang" if "--lang" in str(error) else "targets"

@@ -10,10 +10,10 @@ from polyseme.errors import OptionError
 from polyseme.lexicon.added.draft import DEFAULT_POS
 from polyseme.lexicon.added.edges import definition_links, fresh_edges
 from polyseme.lexicon.builder import Builder, with_edges
-from polyseme.lexicon.bundle import Bundle
-from polyseme.lexicon.columns import Strings
 from polyseme.lexicon.store import Edge, Lexicon, Source
-from polyseme.progress import progress
+from polyseme.storage.bundle import Bundle
+from polyseme.storage.columns import Strings
+from polyseme.storage.progress import progress
 
 
 class _Part:

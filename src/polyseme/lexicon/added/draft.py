@@ -5,8 +5,8 @@ import unicodedata
 from array import array
 from collections import Counter
 
-from polyseme.errors import InputError
 from polyseme.lexicon.languages import language_code
+from polyseme.storage.cells import BadValue
 
 MAX_ID_CHARS = 300
 MAX_LEMMA_CHARS = 1_000
@@ -15,10 +15,6 @@ MAX_COUNT = 2**31 - 1
 ILI = re.compile(r"i[1-9][0-9]*")
 DEFAULT_POS = "?"
 """For a concept that is defined without a part of speech: a noun, unless another row says otherwise."""
-
-
-class Flaw(InputError):
-    """A bad value. The reader adds the file and the line."""
 
 
 class Texts:
@@ -55,7 +51,7 @@ class Draft:
         if number is None:
             # Answer keys part their fields with spaces, and CoNLL-U its attributes with bars.
             if not (0 < len(id) <= MAX_ID_CHARS and id.isprintable()) or " " in id or "|" in id:
-                raise Flaw(
+                raise BadValue(
                     f"{id[:MAX_ID_CHARS]!r} can't be an id. Use 1 to {MAX_ID_CHARS} characters with no space "
                     "or bar, such as acme:widget."
                 )
@@ -67,9 +63,9 @@ class Draft:
         tag = tag or self._lang
         if tag not in self._codes:
             if not tag:
-                raise Flaw("no language is given. State it in the file, or give --lang.")
+                raise BadValue("no language is given. State it in the file, or give --lang.")
             if (code := language_code(tag)) is None:
-                raise Flaw(f"{tag[:50]!r} is no language code. Use one such as en, deu or pt-BR.")
+                raise BadValue(f"{tag[:50]!r} is no language code. Use one such as en, deu or pt-BR.")
             self._codes[tag] = code
         return self._codes[tag]
 
@@ -83,11 +79,15 @@ class Draft:
         if before == DEFAULT_POS:
             self.pos[concept] = pos
         elif pos not in (before, DEFAULT_POS):
-            raise Flaw(f"this id is given both the parts of speech {before} and {pos}. Give each its own id.")
+            raise BadValue(
+                f"this id is given both the parts of speech {before} and {pos}. Give each its own id."
+            )
 
     def link(self, concept: int, other: str) -> None:
         if (before := self.links.setdefault(concept, other)) != other:
-            raise Flaw(f"this id is joined to both {before!r} and {other!r}. Keep one, and relate the other.")
+            raise BadValue(
+                f"this id is joined to both {before!r} and {other!r}. Keep one, and relate the other."
+            )
 
     def add_lemma(self, concept: int, lang: str, lemma: str, count: int = 0) -> None:
         self._add(self.lemmas, concept, lang, _tidy(lemma.replace("_", " "), MAX_LEMMA_CHARS), count)
@@ -112,5 +112,5 @@ class Draft:
 
 def _tidy(text: str, limit: int) -> str:
     if len(text) > limit:
-        raise Flaw(f"{text[:30]!r}... is over the limit of {limit:,} characters. Shorten it.")
+        raise BadValue(f"{text[:30]!r}... is over the limit of {limit:,} characters. Shorten it.")
     return unicodedata.normalize("NFC", " ".join(text.replace("\0", " ").split()))

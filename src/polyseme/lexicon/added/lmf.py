@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from polyseme.lexicon.added.cells import count_of
-from polyseme.lexicon.added.draft import DEFAULT_POS, ILI, MAX_TEXT_CHARS, Draft, Flaw
-from polyseme.markup import XmlReader, xml_texts
+from polyseme.lexicon.added.draft import DEFAULT_POS, ILI, MAX_TEXT_CHARS, Draft
+from polyseme.storage.cells import BadValue, count_of
+from polyseme.storage.markup import XmlReader, xml_texts
 
 _POS = {"n": "n", "v": "v", "a": "a", "s": "a", "r": "r", "": DEFAULT_POS}
 
@@ -61,18 +61,18 @@ class _File(XmlReader):
             for text in texts:
                 self.parse(text)
             self.parse("", final=True)
-        except Flaw as flaw:
-            raise self._error(str(flaw)) from None
+        except BadValue as error:
+            raise self._error(str(error)) from None
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         def needed(name: str) -> str:
             if not (value := attributes.get(name, "").strip()):
-                raise Flaw(f"<{tag}> has no {name}, which WN-LMF requires. Add it.")
+                raise BadValue(f"<{tag}> has no {name}, which WN-LMF requires. Add it.")
             return value
 
         draft = self._draft
         if self.depth == 1 and tag != "LexicalResource":
-            raise Flaw(f"the root is <{tag}>, so this is not WN-LMF, whose root is <LexicalResource>.")
+            raise BadValue(f"the root is <{tag}>, so this is not WN-LMF, whose root is <LexicalResource>.")
         match tag:
             case "SynsetRelation" if self._within.endswith("Synset"):
                 draft.add_edge(self._concept, draft.number(needed("target")))
@@ -106,7 +106,7 @@ class _File(XmlReader):
             self._text.append(text)
             self._size += len(text)
             if self._size > MAX_TEXT_CHARS:
-                raise Flaw(f"a text is over the limit of {MAX_TEXT_CHARS:,} characters. Shorten it.")
+                raise BadValue(f"a text is over the limit of {MAX_TEXT_CHARS:,} characters. Shorten it.")
 
     def end(self, tag: str) -> None:
         if tag in ("Definition", "Example", "Count") and self._text is not None:

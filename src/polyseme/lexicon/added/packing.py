@@ -10,15 +10,15 @@ from functools import cache
 import numpy as np
 import xxhash
 
+from polyseme.data import omw
 from polyseme.errors import InputError
-from polyseme.lexicon import omw
 from polyseme.lexicon.added.draft import ILI, Draft, Texts
 from polyseme.lexicon.added.edges import among_pointers, pair_codes
 from polyseme.lexicon.added.summary import Tally
-from polyseme.lexicon.bundle import Bundle
-from polyseme.lexicon.columns import Arrays, Strings
 from polyseme.lexicon.ids import find_synset
 from polyseme.lexicon.store import Lexicon
+from polyseme.storage.bundle import Bundle
+from polyseme.storage.columns import Arrays, Strings
 
 _SHOWN_IDS = 5
 

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from polyseme.decoding import read_lines
+from polyseme.data import omw
 from polyseme.errors import InputError
-from polyseme.lexicon import omw
-from polyseme.lexicon.added.cells import MAX_ROW_CHARS
-from polyseme.lexicon.added.draft import Draft, Flaw
+from polyseme.lexicon.added.draft import Draft
+from polyseme.storage.cells import MAX_ROW_CHARS, BadValue
+from polyseme.storage.decoding import read_lines
 
 
 def read_tab(path: Path, encoding: str | None, draft: Draft) -> None:
@@ -20,8 +20,8 @@ def read_tab(path: Path, encoding: str | None, draft: Draft) -> None:
                     draft.describe(title=header.title, url=header.url, licence=header.licence)
             elif any(cells):
                 _read_row(cells, header.lang if header else "", draft)
-        except Flaw as flaw:
-            raise InputError(f"{path}, line {number}: {flaw}") from None
+        except BadValue as error:
+            raise InputError(f"{path}, line {number}: {error}") from None
 
 
 def _unquoted(cell: str) -> str:
@@ -33,7 +33,7 @@ def _unquoted(cell: str) -> str:
 
 def _read_row(cells: list[str], lang: str, draft: Draft) -> None:
     if len(cells) < 2 or not omw.SYNSET_ID.fullmatch(cells[0]):
-        raise Flaw(
+        raise BadValue(
             "a row of an OMW file has a synset such as 08420278-n, a kind such as cat:lemma and a text, "
             "parted by tabs. For another kind of file, give --format."
         )

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from operator import itemgetter
 from pathlib import Path
 
-from polyseme.decoding import read_lines
 from polyseme.errors import InputError
-from polyseme.lexicon.added.cells import MAX_ROW_CHARS, count_of, rows
-from polyseme.lexicon.added.draft import DEFAULT_POS, Draft, Flaw
+from polyseme.lexicon.added.draft import DEFAULT_POS, Draft
+from polyseme.storage.cells import MAX_ROW_CHARS, BadValue, count_of, rows
+from polyseme.storage.decoding import read_lines
 
 COLUMNS = ("id", "related", "pos", "lang", "lemma", "count", "definition", "example", "wordnet")
 _HEADINGS = {column + plural: column for column in COLUMNS for plural in ("", "s")} | {
@@ -41,10 +41,12 @@ def read_table(path: Path, encoding: str | None, draft: Draft) -> None:
             continue
         try:
             if len(row) > width and "".join(row[width:]).strip():
-                raise Flaw("the row has more cells than the header. Quote a cell that holds the separator.")
+                raise BadValue(
+                    "the row has more cells than the header. Quote a cell that holds the separator."
+                )
             _read_row(draft, *map(str.strip, pick(row + blanks)))
-        except Flaw as flaw:
-            raise InputError(f"{path}, line {number}: {flaw}") from None
+        except BadValue as error:
+            raise InputError(f"{path}, line {number}: {error}") from None
 
 
 def _read_row(draft: Draft, id: str, related: str, *details: str) -> None:
@@ -54,7 +56,7 @@ def _read_row(draft: Draft, id: str, related: str, *details: str) -> None:
             draft.ignored["rows with nothing but an id"] += 1
         return
     if not id:
-        raise Flaw("the row has no id. Give every row the id of its concept.")
+        raise BadValue("the row has no id. Give every row the id of its concept.")
     concept = draft.number(id)
     for other in _BETWEEN_IDS.split(related):
         if other:
@@ -66,14 +68,14 @@ def _read_row(draft: Draft, id: str, related: str, *details: str) -> None:
 def _read_details(draft: Draft, concept: int, *details: str) -> None:
     pos, lang, lemmas, count, definition, example, wordnet = details
     if pos and pos.lower() not in _POS:
-        raise Flaw(f"{pos[:30]!r} is no part of speech. Use noun, verb, adj or adv, or n, v, a or r.")
+        raise BadValue(f"{pos[:30]!r} is no part of speech. Use noun, verb, adj or adv, or n, v, a or r.")
     if pos or definition:
         draft.define(concept, _POS.get(pos.lower(), DEFAULT_POS))
     if wordnet:
         draft.link(concept, wordnet)
     times = count_of(count) if count else 0
     if times and not lemmas:
-        raise Flaw("the row has a count but no lemma. Give the lemma that was counted.")
+        raise BadValue("the row has a count but no lemma. Give the lemma that was counted.")
     for lemma in lemmas.split("|"):
         draft.add_lemma(concept, lang, lemma, times)
     draft.add_definition(concept, lang, definition)

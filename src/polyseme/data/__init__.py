@@ -1,0 +1,1 @@
+"""Readers of the corpora, and the bridges to other libraries' wordnets."""

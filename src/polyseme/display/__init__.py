@@ -1,0 +1,1 @@
+"""Words as table rows and as HTML, for the writers and for notebooks."""

@@ -1,0 +1,41 @@
+"""What the methods with an encoder add to the ensemble: the features of the context voice."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from polyseme.engine.ensemble import Ensemble
+from polyseme.text.batch import Batch, Features
+from polyseme.voices.context import Context, context_features
+from polyseme.voices.graph_features import GraphFeatures
+from polyseme.voices.priors import Priors
+
+
+class Joint(Ensemble):
+    """Scores a batch that has been encoded."""
+
+    def __init__(
+        self, priors: Priors, graph: GraphFeatures, weights: Mapping[str, Any], context: Context
+    ) -> None:
+        super().__init__(priors, graph, weights)
+        self._context = context
+
+    def first_round(self, batch: Batch) -> Features:
+        pos = self.priors.lexicon.synset_pos[batch.synset]
+        by_pos = {"context.pos": pos_log_odds(batch.embeddings, self._pos_weights)[batch.word, pos]}
+        return super().first_round(batch) | by_pos | context_features(batch, self.graph.see_document)
+
+    @cached_property
+    def _pos_weights(self) -> np.ndarray:
+        return np.array(self.weights["pos"], np.float32)
+
+    def second_round(self, batch: Batch, posterior: np.ndarray) -> Features:
+        return super().second_round(batch, posterior) | self._context.company(batch)
+
+
+def pos_log_odds(embeddings: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """For each word and POS. Related senses of a noun and its verb have close vectors, so their fit isn't enough."""
+    # Unlike a matrix product, this gives a row the same sum in a batch of any size.
+    return np.einsum("wd,pd->wp", embeddings, weights[:, :-1], dtype=np.float32) + weights[:, -1]
