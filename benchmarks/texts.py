@@ -12,7 +12,7 @@ UDHR = {
     "en": "eng", "es": "spa", "eu": "eus", "fi": "fin", "fr": "fra", "gl": "glg", "hr": "hrv", "id": "ind",
     "it": "ita", "ja": "jpn", "lt": "lit", "ms": "mly_latn", "nb": "nob", "nl": "nld", "pl": "pol",
     "pt": "por_PT", "ro": "ron", "ru": "rus", "sk": "slk", "sl": "slv", "sv": "swe", "th": "tha",
-    "zh": "cmn_hans",
+    "zh": "cmn_hans", "hi": "hin", "hu": "hun", "ko": "kor", "tr": "tur", "uk": "ukr", "vi": "vie",
 }  # fmt: skip
 PARAGRAPH_LINES = 8
 

@@ -8,10 +8,10 @@ from collections import Counter
 
 from benchmarks.texts import declaration
 from polyseme.lexicon.default import open_lexicon
+from polyseme.lexicon.grammar import grammar_of
 from polyseme.lexicon.languages import MAIN_LANGUAGES
 from polyseme.lexicon.spelling import fold
 from polyseme.text.finder import Finder
-from polyseme.text.grammar import grammar_of
 from polyseme.text.mention import NAME, UNKNOWN_WORD, Match
 from polyseme.text.tables import Tables
 

@@ -132,5 +132,5 @@ def _translated(
     answers = {}
     for name, (to, table) in into.items():
         translations = translators.request(to, table, ranking, 10)(batch, decision)
-        answers[name] = {id: list(translations[word]) for id, word in targets.items()}
+        answers[name] = {id: list(translations[word][0]) for id, word in targets.items()}
     return answers

@@ -7,9 +7,12 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
 
-from lexicography.files import (
+from lexicography.files import Editor
+from lexicography.forms import FormCheck
+from lexicography.lists import HEADING, wordnet_senses
+from polyseme.data.dictionary import (
     NOT_MEANT,
-    Dictionary,
+    PREFIX,
     Entry,
     MeaningRow,
     ModernSense,
@@ -19,8 +22,6 @@ from lexicography.files import (
     parse_meanings,
     unbracketed,
 )
-from lexicography.forms import FormCheck
-from lexicography.lists import HEADING, wordnet_senses
 from polyseme.lexicon.store import Lexicon
 
 _ENTRY = re.compile(r"(.+?)\s+(NOUN|VERB|ADJ|ADV)\s+(.+)")
@@ -35,7 +36,7 @@ Line = tuple[str, str, list[str]]
 
 
 class Merger:
-    def __init__(self, dictionary: Dictionary, lexicon: Lexicon, work: Path) -> None:
+    def __init__(self, dictionary: Editor, lexicon: Lexicon, work: Path) -> None:
         self._dictionary, self._lexicon, self._work = dictionary, lexicon, work
         self._belongs = FormCheck(lexicon)
         self._seen: set[str] = set()
@@ -80,9 +81,7 @@ class Merger:
                     continue
                 if not (usable := self._usable(draft, "en", word, sentences)):
                     continue
-                ids = (
-                    f"polyseme:{word.lower().replace(' ', '_')}-{match[1]}-{number}" for number in count(1)
-                )
+                ids = (f"{PREFIX}{word.lower().replace(' ', '_')}-{match[1]}-{number}" for number in count(1))
                 id = next(id for id in ids if id not in senses and id not in removed)
                 words = dict.fromkeys([word, *(s.strip() for s in synonyms.split(",") if s.strip(" -"))])
                 senses[id] = ModernSense(id, tuple(words), int(match[2]), hypernym, definition, usable)

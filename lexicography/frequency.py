@@ -7,12 +7,12 @@ from pathlib import Path
 
 import regex
 import wordfreq
-from simplemma.strategies.dictionaries import dictionary_factory
 
+from polyseme.lexicon.grammar import grammar_of
 from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import Lexicon
 from polyseme.text.finder import Finder
-from polyseme.text.grammar import grammar_of
+from polyseme.text.lemmatiser import dictionary_of
 from polyseme.text.mention import FUNCTION_WORD, Match
 
 MOST_FORMS = 80_000
@@ -25,7 +25,7 @@ _OTHER_SCRIPTS = ("ar", "bg", "el", "hi", "ja", "ko", "ru", "th", "uk", "zh")
 
 def commonest_lemmas(lexicon: Lexicon, lang: str, count: int, corpora: Path) -> list[str]:
     """`count` words that a dictionary of forms or the lexicon knows, and the unknown forms that rank among them."""
-    grammar = grammar_of(lang, lexicon.meta["stopwords"].get(lang, ()))
+    grammar = grammar_of(lang)
     finder, lemmas = Finder(lexicon, lang), _lemmas(grammar.dictionary, lang)
     totals: Counter[str] = Counter()
     known: set[str] = set()
@@ -62,9 +62,8 @@ def commonest_lemmas(lexicon: Lexicon, lang: str, count: int, corpora: Path) -> 
 def _lemmas(dictionary: str, lang: str) -> dict[str, set[str]]:
     """By folded form, since wordfreq keeps no letter case."""
     lemmas = defaultdict(set)
-    if dictionary in dictionary_factory.SUPPORTED_LANGUAGES:
-        for form, lemma in dictionary_factory.DefaultDictionaryFactory(0).get_dictionary(dictionary).items():
-            lemmas[fold(form, lang)].add(lemma)
+    for form, lemma in dictionary_of(dictionary).items():
+        lemmas[fold(form, lang)].add(lemma)
     return lemmas
 
 

@@ -9,10 +9,11 @@ from typing import NamedTuple
 import langcodes
 from wordfreq import top_n_list, word_frequency, zipf_frequency
 
-from lexicography.files import FIRST_TIER, Dictionary, Entry
+from lexicography.files import FIRST_TIER, Editor
 from lexicography.frequency import commonest_lemmas
+from polyseme.data.dictionary import Entry
 from polyseme.lexicon.spelling import fold
-from polyseme.lexicon.store import POS, Lexicon
+from polyseme.lexicon.store import POS, UPOS, Lexicon
 from polyseme.text.finder import Finder
 from polyseme.text.mention import UNKNOWN_WORD
 
@@ -54,7 +55,7 @@ Item = tuple[float, list[str]]
 
 
 class WorkLists:
-    def __init__(self, dictionary: Dictionary, lexicon: Lexicon, corpora: Path) -> None:
+    def __init__(self, dictionary: Editor, lexicon: Lexicon, corpora: Path) -> None:
         self._dictionary, self._lexicon, self._corpora = dictionary, lexicon, corpora
 
     def senses(self, _: str) -> Iterator[str]:
@@ -183,7 +184,7 @@ class WorkLists:
             return {int(lexicon.synset_supersense[synset]) for first in firsts for synset in first}
 
         def need(entry: Entry) -> float:
-            pos = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}[entry.pos]
+            pos = POS[UPOS.index(entry.pos)]
             main, *others = entry.meanings
             own = supersense(main.english, pos)
             distant = sum(m.share**0.5 * (0.35 if own & supersense(m.english, pos) else 1) for m in others)

@@ -10,9 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from polyseme import InputError, Passage, Target
-from polyseme.apps.corpus import word_table
 from polyseme.display.rows import Style
-from polyseme.formats import registry
+from polyseme.formats import parquet, registry
 from polyseme.formats.entry import Entry, encode
 from polyseme.options import METHODS
 from polyseme.text.identify import Identifier
@@ -134,7 +133,7 @@ def test_every_writers_output_parses_back(tagger_for, format, passage):
 @given(passage=passages())
 def test_parquet_parses_back(tagger_for, passage):
     document, file = tagger_for("en", "frequent").tag(passage), io.BytesIO()
-    word_table.join([word_table.pack("a\udce9", [(Entry(passage, 1), document)], Style(top=2))], file, "")
+    parquet.join([parquet.pack("a\udce9", [(Entry(passage, 1), document)], Style(top=2))], file, "")
     rows = pq.read_table(file).to_pylist()
     assert [(row["text"], row["start"], row["end"]) for row in rows] == [
         (encode(word.text).decode(), word.start, word.end) for word in document.words

@@ -98,10 +98,12 @@ def test_explain_shows_the_context_voice(joint):
 
 def test_a_thin_lexicon_gets_guesses_that_say_so(tagger_for, lexicon):
     tagger = tagger_for("de", "joint")
-    bank, zorb = (word_in(tagger, "Die Bank kauft zorblige Aktien.", text) for text in ("Bank", "zorblige"))
-    listed = {lexicon.synset_ids[lexicon.entry_synset[entry]] for entry in lexicon.lookup("Bank", "de")}
-    assert {c.sense.id for c in bank.candidates if not c.guessed} == listed
-    assert any(candidate.guessed for candidate in bank.candidates)
+    text = "Der Kranich frisst zorblige Fische am Schloss."
+    crane, zorb, castle = (word_in(tagger, text, word) for word in ("Kranich", "zorblige", "Schloss"))
+    listed = {lexicon.synset_ids[lexicon.entry_synset[entry]] for entry in lexicon.lookup("Kranich", "de")}
+    assert {c.sense.id for c in crane.candidates if not c.guessed} == listed
+    assert any(candidate.guessed for candidate in crane.candidates)
+    assert not any(candidate.guessed for candidate in castle.candidates)  # Our dictionary lists its meanings.
     assert (zorb.sense, zorb.source) == (None, "unknown word")
 
 

@@ -91,7 +91,9 @@ class DatasetBuilder:
         starts, places = gather(pairs.pair_starts, pairs.word_set[word])
         row, pair = rows_of(starts), pairs.order[places]
         offer, candidate = pairs.offer[pair], batch.word_starts[pairs.words[word[row]]] + pairs.sense[pair]
-        posterior = np.where(offer >= 0, *(each[candidate] for each in posteriors(pairs, scores)))
+        posterior = np.where(
+            offer >= 0, *(each[candidate] for each in posteriors(pairs, batch.shares(scores)))
+        )
         likely = np.flatnonzero(posterior > LEAST_POSTERIOR)
         right = np.zeros(len(row), bool)
         named = zip(row[likely].tolist(), pairs.option[pair[likely]].tolist(), strict=True)

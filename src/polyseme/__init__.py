@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 from polyseme.document import Document, Passage, Target, Token
 from polyseme.engine.evidence import Explanation
-from polyseme.errors import DataError, InputError, OptionError, PolysemeError
+from polyseme.errors import CoverageWarning, DataError, InputError, OptionError, PolysemeError
 from polyseme.lexicon.added.summary import AddedLexicon
 from polyseme.version import __version__
 from polyseme.word import Candidate, Sense, Word
 
 if TYPE_CHECKING:
-    from polyseme.lexicon.manage import add_lexicon, list_lexicons, remove_lexicon
+    from polyseme.engine.lexicons import add_lexicon, list_lexicons, remove_lexicon
     from polyseme.model.folder import Model
     from polyseme.tagger import Tagger
     from polyseme.translation.frequencies import Frequencies
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 __all__ = [
     "AddedLexicon",
     "Candidate",
+    "CoverageWarning",
     "DataError",
     "Document",
     "Explanation",
@@ -45,7 +46,7 @@ _LAZY = {
     "Tagger": "tagger",
     "Model": "model.folder",
     "Frequencies": "translation.frequencies",
-} | dict.fromkeys(("add_lexicon", "list_lexicons", "remove_lexicon"), "lexicon.manage")
+} | dict.fromkeys(("add_lexicon", "list_lexicons", "remove_lexicon"), "engine.lexicons")
 
 
 def __getattr__(name: str) -> Any:

@@ -55,6 +55,7 @@ class Passage:
         targets: When given, only these are returned, in this order.
         sentences: When given, these tokens replace the tagger's own splitting.
         extra: Passed through to the result.
+        around: The language of the text around it, which it takes if none is given and it is not clearly in another.
     """
 
     text: str
@@ -63,6 +64,7 @@ class Passage:
     targets: tuple[Target, ...] | None = None
     sentences: tuple[tuple[Token, ...], ...] | None = None
     extra: Mapping[str, Any] = field(default_factory=dict)
+    around: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +73,7 @@ class Document:
 
     Attributes:
         id: The passage's.
-        lang: The language that it was tagged in. None only for a text with no letters and no language given.
+        lang: The language that most of it was tagged in. None if none was given, and none could be told.
         text: The text, which the words' offsets slice.
         signature: The method, settings, lexicons and version that gave this result.
         words: In the text's order, or in that of the targets.

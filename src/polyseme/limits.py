@@ -8,6 +8,8 @@ MAX_SENTENCE_PARTS = 100_000
 """Lines of CoNLL-U, or tokens of XML. Far more would take seconds to parse before their characters ran out."""
 MAX_LINE_CHARS = 100_000_000
 """A line of JSON Lines holds a document with its escapes and, when it is our own output, its words."""
+MAX_MARKED_UP_CHARS = 10_000_000
+"""Of a Markdown or subtitle file, which is read whole."""
 MAX_JSON_DEPTH = 100
 MAX_XML_DEPTH = 32
 MAX_XML_MARKUP_CHARS = 1_000_000

@@ -65,6 +65,7 @@ class Settings:
     encoder: str | None = None
     params: Mapping[str, Any] = field(default_factory=dict)
     home: str | None = None
+    wordnet_only: bool = False
 
     def parameters(self, defaults: Mapping[str, Any]) -> dict[str, Any]:
         """`defaults`, overridden by `params`. A value takes its default's type."""

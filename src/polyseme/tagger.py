@@ -1,8 +1,10 @@
 """The public face: one class that tags text."""
 
 import os
+import pickle
 from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
+from functools import lru_cache, partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +17,17 @@ from polyseme.engine.results import Results
 from polyseme.errors import InputError, OptionError
 from polyseme.lexicon.default import open_lexicon
 from polyseme.lexicon.ids import find_synset, require_synset, spell
+from polyseme.lexicon.languages import reported_code
 from polyseme.model.folder import SHIPPED, Model
 from polyseme.options import Settings, names, one_of, within
+from polyseme.storage import kernels
 from polyseme.storage.home import data_home
+from polyseme.text import sudachi
 from polyseme.text.inventory import Inventory, read_id_map
 from polyseme.translation.frequencies import Frequencies
 from polyseme.translation.requests import Request, Translators
 from polyseme.version import __version__
-from polyseme.word import Sense
+from polyseme.word import Sense, Word
 
 PathLike = str | os.PathLike[str]
 
@@ -37,6 +42,7 @@ class Tagger:
         fusion: How that evidence is joined, where the method offers a choice.
         backoff: What the papers' methods do with a word that has no evidence.
         lexicons: The added lexicons to use.
+        wordnet_only: Leave out our own modern senses.
         inventory: A benchmark's list of candidates, to use in place of the lexicon's.
         id_map: A file that maps other ids, such as BabelNet's, to WordNet's.
         seed: For `random`, `ants` and the breaking of ties.
@@ -68,6 +74,7 @@ class Tagger:
         fusion: str | None = None,
         backoff: str | None = None,
         lexicons: str | Iterable[str] | None = (),
+        wordnet_only: bool = False,
         inventory: PathLike | None = None,
         id_map: PathLike | None = None,
         seed: int = 0,
@@ -108,13 +115,15 @@ class Tagger:
             encoder=str(encoder) if encoder else None,
             params=dict(params or {}),
             home=str(data_home(home)),
+            wordnet_only=bool(wordnet_only),
         )
         if top is not None:
             within("Top", top, 0, 2**31, whole=True)
 
+        kernels.keep_in(data_home(home))
         self.model = Model.load(str(model) if model else SHIPPED / accepts.model)
         self.lexicon = open_lexicon(home, lexicons=lexicons)
-        self.lang = self.lexicon.language(lang) if lang else None
+        self.lang = reported_code(lang, self.lexicon.language(lang)) if lang else None
         self.settings = checked(join=self._joined((accepts.join,) if join is None else join))
         self._id_map = read_id_map(Path(id_map), self.lexicon) if id_map else {}
         self._inventory = Inventory(Path(inventory), self.lexicon, self._id_map) if inventory else None
@@ -125,7 +134,7 @@ class Tagger:
         )
         self._translators = Translators(self.pipeline)
         self.signature = self._signature(lexicons)
-        self._results = Results(self.lexicon, method, self.signature, top, min_score)
+        self._results = Results(self.lexicon, method, top, min_score)
 
     def tag(self, text: str | Passage) -> Document:
         """Find the words of one text, and give each its sense. Raises `InputError` for a text that can't be used."""
@@ -199,7 +208,7 @@ class Tagger:
         return self.lexicon.synset_ids[synset] if synset >= 0 else None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(type(self), **self._arguments), ()
+        return _unpickled, (pickle.dumps(self._arguments), self.signature)
 
     def __repr__(self) -> str:
         return f"<Tagger lang={self.lang} {self.signature}>"
@@ -207,14 +216,17 @@ class Tagger:
     def _documents(
         self, texts: Iterable[str | Passage], request: Request | None = None
     ) -> Iterator[Document]:
-        results = self._results.signed(request.signature) if request else self._results
+        signature = f"{self.signature}|{request.signature}" if request else self.signature
         for group in self.pipeline.groups(texts):
-            documents: dict[int, Document] = {}
-            for places, batch in self.pipeline.batches(group):
+            analyses = [analysis for prepared in group for analysis in prepared.analyses]
+            words: dict[int, list[Word]] = {}
+            for places, batch in self.pipeline.batches(analyses):
                 decision = self.pipeline.decide(batch)
-                found = results.documents(batch, decision, request(batch, decision) if request else None)
-                documents.update(zip(places, found, strict=True))
-            yield from (documents[place] for place in range(len(group)))
+                found = self._results.words(batch, decision, request(batch, decision) if request else None)
+                words.update(zip(places, found, strict=True))
+            numbers = count()
+            for prepared in group:
+                yield prepared.document(signature, [words.pop(next(numbers)) for _ in prepared.parts])
 
     def _joined(self, join: tuple[str, ...]) -> tuple[str, ...] | None:
         # `all` is also Allar's code, which no lexicon is likely to have.
@@ -231,17 +243,28 @@ class Tagger:
             "backoff": settings.backoff,
             **{
                 name.replace("_", "-"): getattr(settings, name)
-                for name in ("seed", "runs", "context", "pool", "min_score", "device")
+                for name in ("seed", "runs", "context", "pool", "min_score", "device", "wordnet_only")
                 if getattr(settings, name) != getattr(plain, name)
             },
             **{str(name).lower(): value for name, value in sorted(settings.params.items())},
             "inventory": self._inventory and self._inventory.fingerprint,
             "lexicons": f"{','.join(('default', *lexicons))}@{self.lexicon.fingerprint[:8]}",
+            "ja": "sudachi" if sudachi.is_installed() else None,
             "model": self._arguments["model"] and self.model.fingerprint()[:8],
             "weights": self.pipeline.recipe.weights,
             "version": __version__,
         }
         return "|".join(f"{name}:{value}" for name, value in fields.items() if value is not None)
+
+
+def _unpickled(arguments: bytes, signature: str) -> Tagger:
+    """A pool pickles `tagger.tag` anew for every task, so a process keeps the taggers that it was last sent."""
+    return _loaded(arguments, signature, os.getpid())
+
+
+@lru_cache(4)
+def _loaded(arguments: bytes, _signature: str, _process: int) -> Tagger:
+    return Tagger(**pickle.loads(arguments))
 
 
 def _choice(what: str, value: str | None, allowed: tuple[str, ...]) -> str | None:

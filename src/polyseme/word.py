@@ -11,11 +11,13 @@ class Sense(NamedTuple):
     """A concept of the lexicon, as named by one lemma.
 
     Attributes:
-        id: The WordNet 3.0 offset and part of speech, such as `08420278-n`, or an added concept's own id.
+        id: The WordNet 3.0 offset and part of speech, such as `08420278-n`, or the id of a modern or an added concept.
         ili: The id in the Collaborative Interlingual Index, for WordNet's synsets.
         definition: In English, unless an added lexicon has only another.
         supersense: WordNet's lexicographer file, such as `noun.group`.
         sensekey: WordNet's sense key, where the lemma is English.
+        hypernym: For a modern sense of our own, the id of the WordNet synset that it is a kind of.
+        hypernym_ili: That synset's ILI.
     """
 
     id: str
@@ -23,14 +25,16 @@ class Sense(NamedTuple):
     definition: str
     supersense: str | None
     sensekey: str | None
+    hypernym: str | None = None
+    hypernym_ili: str | None = None
 
     def to_nltk(self) -> Any:
-        """The `Synset` of `nltk.corpus.wordnet`."""
-        return interop.to_nltk(self.id)
+        """The `Synset` of `nltk.corpus.wordnet`. A modern sense gives its hypernym."""
+        return interop.to_nltk(self.hypernym or self.id)
 
     def to_wn(self, wordnet: Any = None) -> Any:
-        """The `wn.Synset` with this ILI, or None. `wordnet` is a `wn.Wordnet` or its name; by default, English."""
-        return interop.to_wn(self.ili, wordnet)
+        """The `wn.Synset` with this ILI or its hypernym's, or None. `wordnet` is a `wn.Wordnet` or its name."""
+        return interop.to_wn(self.hypernym_ili or self.ili, wordnet)
 
 
 class Candidate(NamedTuple):
@@ -67,6 +71,9 @@ class Word(NamedTuple):
         spans: The start and end of each part of a split multiword. Empty for other words.
         id: The id of the target that asked for this word.
         translations: From `translate`, best first.
+        translation_scores: For each translation, how likely it is to be the one to use, from 0 to 1.
+        guessed: True when no source lists the chosen sense for the word.
+        lang: Its language, where that isn't its document's.
     """
 
     text: str
@@ -81,3 +88,6 @@ class Word(NamedTuple):
     spans: tuple[Span, ...] = ()
     id: str | None = None
     translations: tuple[str, ...] | None = None
+    translation_scores: tuple[float, ...] | None = None
+    guessed: bool = False
+    lang: str | None = None

@@ -29,7 +29,7 @@ def run(*args):
 def test_alone_it_shows_coverage_licences_and_citations():
     shown = run("lexicon")
     assert set(MAIN_LANGUAGES) <= {line.split()[0] for line in shown.splitlines() if "%" in line}
-    for part in ("117,659", "Licence: CeCILL-C", "Fellbaum"):
+    for part in ("model-written", "Licence: CeCILL-C", "Fellbaum"):
         assert part in shown
 
 
@@ -91,7 +91,7 @@ def test_download_warms_each_language_with_each_method(monkeypatch):
     tagged = []
 
     class Recorder:
-        def __init__(self, lang, method, encoder):
+        def __init__(self, lang, method, model, encoder):
             self.translate = lambda text, to, frequencies: tagged.append((lang, method, bool(text)))
 
     monkeypatch.setitem(vars(polyseme), "Tagger", Recorder)

@@ -33,10 +33,10 @@ def test_each_is_reported_in_order_and_again_on_a_later_run(corpus, tagged):
     for _ in range(2):
         printed = corpus.batch(status=1, settings=("--method", "frequent"))
         assert "sub/a.jsonl, line 3: malformed JSON" in printed
-        assert "Left out 6 bad records" in printed
+        assert "Left out 5 bad records" in printed
         assert "\x1b" not in printed
-        assert places(corpus) == [f"sub/a.jsonl, line {line}" for line in (2, 3, 4, 6, 7, 8)]
-    assert fields(corpus, "sub/a.jsonl", "id") == [1, 5, 9]
+        assert places(corpus) == [f"sub/a.jsonl, line {line}" for line in (2, 3, 4, 7, 8)]
+    assert fields(corpus, "sub/a.jsonl", "id") == [1, 5, None, 9]
     assert len(tagged) == 1
 
 

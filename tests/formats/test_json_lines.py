@@ -61,7 +61,20 @@ def test_a_word_has_only_the_fields_that_apply():
     candidates = (Candidate(sense, 0.75, "give up", "VERB", True), Candidate(sense, 0.25, "give", "VERB"))
     words = (
         Word(
-            "gave", 0, 4, "give up", "VERB", sense, 0.75, "graph", candidates, ((0, 4), (8, 10)), "t0", ("a",)
+            "gave",
+            0,
+            4,
+            "give up",
+            "VERB",
+            sense,
+            0.75,
+            "graph",
+            candidates,
+            ((0, 4), (8, 10)),
+            "t0",
+            ("a",),
+            (0.5,),
+            True,
         ),
         Word("it", 5, 7, "it", None, None, None, "function word"),
     )
@@ -78,5 +91,6 @@ def test_a_word_has_only_the_fields_that_apply():
         "id": "t0",
         "spans": [[0, 4], [8, 10]],
         "translations": ["a"],
+        "translation_scores": [0.5],
     }
     assert [candidate["score"] for candidate in gave["candidates"]] == [0.75]

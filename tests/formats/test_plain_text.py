@@ -35,7 +35,7 @@ def test_empty_input(format, content):
         ("README", "text"),
         ("a.b.JsonL.gz", "jsonl"),
         ("a.data.xml", "xml"),
-        ("a.pdf", None),
+        ("a.foo", None),
     ],
 )
 def test_extensions(name, format):
@@ -44,7 +44,7 @@ def test_extensions(name, format):
 
 def test_an_unknown_extension_names_the_option():
     with pytest.raises(OptionError, match="--input-format"):
-        registry.read("a.pdf")
+        registry.read("a.foo")
 
 
 def test_an_endless_paragraph_is_refused_at_the_limit():

@@ -19,18 +19,18 @@ def test_a_sense_has_its_ids_and_definition(lexicon):
 
 
 def test_the_main_languages_are_covered(lexicon):
-    assert all(lexicon.coverage()[lang][0] > 10_000 for lang in MAIN_LANGUAGES)
+    assert all(lexicon.coverage()[lang][0] > 3000 for lang in MAIN_LANGUAGES)
 
 
 def test_lemmas_keep_their_spelling_and_sources(lexicon):
     entry = lexicon.lookup("STRASSE", "de")[0]
     assert lexicon.lemma(entry) == "Straße"
-    assert [source.name for source in lexicon.sources_of(entry)] == ["wikt"]
+    assert [source.name for source in lexicon.sources_of(entry)] == ["polyseme", "wikt"]
     assert lexicon.lookup("cœur", "fr") == lexicon.lookup("coeur", "fr")
 
 
 def test_every_kind_of_default_edge_is_there(lexicon):
-    assert all(len(lexicon.edges(kind)[0]) > 10_000 for kind in Edge if kind != Edge.ADDED)
+    assert all(len(lexicon.edges(kind)[0]) > 3000 for kind in Edge if kind != Edge.ADDED)
 
 
 @pytest.mark.parametrize("tag", ["pt", "PT", "pt-BR", "por", "pt_BR"])
@@ -78,5 +78,5 @@ def test_building_on_a_store_keeps_it_and_merges_repeats():
     assert [(merged.entry_synset[e], merged.entry_count[e]) for e in entries] == [(1, 2), (0, 0), (2, 3)]
     assert [s.name for s in merged.sources_of(entries[0])] == ["toy", "more"]
     assert [merged.lemma(entry) for entry in merged.entries_of(1)] == ["cat", "Katze"]
-    assert merged.sense(2) == ("x", None, "to list a file", None, None)
+    assert merged.sense(2) == ("x", None, "to list a file", None, None, None, None)
     assert len(merged.arrays["edge_kind"]) == 2

@@ -126,7 +126,7 @@ GOOD = '{"text": "dog", "lang": "en"}'
         ("tag", f'[{GOOD}, {{"txt": "a"}}]', 422, 'body[1]: the object has no "text"'),
         ("tag", '[{"text": 1}]', 422, 'body[0]: "text" must be a string'),
         ("tag", '[{"text": "a", "lang": "../en"}]', 422, "body[0].lang: The lexicon has no language"),
-        ("tag", f'[{GOOD}, {{"text": "xq zzv"}}]', 422, "body[1].lang: "),
+        ("tag", '[{"text": "xq zzv"}]', 422, "body[0].lang: "),
         ("tag?lang=en", f'[{GOOD}, {{"text": "a", "targets": [{{"start": 0, "end": 5}}]}}]', 422, "body[1].targets: "),
         ("explain", '[{"text": "1", "targets": [{"start": 0, "end": 1, "synset": "x"}]}]', 422, "body[0].targets"),
         ("tag?top=101", "[]", 422, "query.top: "),

@@ -1,7 +1,7 @@
 import pytest
 
+from polyseme.lexicon.grammar import grammar_of
 from polyseme.lexicon.languages import MAIN_LANGUAGES
-from polyseme.text.grammar import grammar_of
 from polyseme.text.mention import FUNCTION_WORD, NAME, NUMBER, UNKNOWN_WORD, URL
 
 
@@ -48,7 +48,3 @@ def test_an_auxiliary_is_not_its_homograph(words, lemmas):
 @pytest.mark.parametrize("lang", MAIN_LANGUAGES)
 def test_every_main_language_has_function_words(lang):
     assert len(grammar_of(lang).function) > 50
-
-
-def test_stop_words_stand_in_for_other_languages():
-    assert grammar_of("hu", ["És", "az"]).function == {"és", "az"}

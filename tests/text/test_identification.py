@@ -37,7 +37,7 @@ def test_a_text_without_letters_has_no_language(identify, text):
     assert identify(text) is None
 
 
-@pytest.mark.parametrize("text", ["taxi", "xq zvk wpf jjq"])
+@pytest.mark.parametrize("text", ["zzkq vv", "xq zvk wpf jjq"])
 def test_doubt_is_an_error_that_names_the_option(identify, text):
     with pytest.raises(InputError, match="--lang"):
         identify(text)

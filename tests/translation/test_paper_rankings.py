@@ -47,7 +47,7 @@ def translator(table):
 def translated(scores, ranking, table=None, word="bank", limit=9):
     batch = toy_batch(LEXICON, [[word]])
     decision = Chooser(None, "none", 0.0, None, False)(batch, np.array(scores, float))
-    return translator(table)(batch, decision, ranking, limit)[0]
+    return translator(table)(batch, decision, ranking, limit)[0][0]
 
 
 @pytest.mark.parametrize(
@@ -85,10 +85,10 @@ def test_the_limit_keeps_the_head_of_the_list():
     ]
 
 
-def test_the_weighed_ranking_follows_the_senses_and_falls_back_on_unlikely_ones():
+def test_the_weighed_ranking_names_only_the_chosen_sense():
     assert set(translated((99, 0, 0), "weighed")[:2]) == {"banco", "banca"}
     assert set(translated((0, 99, 0), "weighed")[:2]) == {"orilla", "ribera"}
-    assert len(translated((0, 0, 99), "weighed")) == 4
+    assert translated((0, 0, 99), "weighed") == ()
 
 
 def test_each_row_keeps_its_best_few_without_a_feeble_tail():

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from polyseme import Frequencies, InputError, OptionError, Passage, Tagger, Target, add_lexicon
 from polyseme.apps.cli import app
-from polyseme.lexicon.store import FORMAT
+from polyseme.lexicon.default import compiled_path
 from polyseme.options import DEFAULT_METHOD, METHODS
 from polyseme.storage import bundle
 
@@ -35,7 +35,7 @@ def test_every_method_translates_and_tags_as_before(tagger_for, method):
     tagger = tagger_for("en", method)
     document = tagger.translate("The oxygen", "de")
     assert firsts(document) == {"oxygen": "Sauerstoff"}
-    assert [word._replace(translations=None) for word in document.words] == list(
+    assert [word._replace(translations=None, translation_scores=None) for word in document.words] == list(
         tagger.tag("The oxygen").words
     )
 
@@ -96,7 +96,7 @@ def test_the_papers_methods_default_to_the_papers_rankings(tagger_for):
 def test_words_of_added_lexicons_count(tmp_path):
     toy = toy_lexicon(2, {("eu", "kale"): [0], ("gl", "rúa"): [0], ("eu", "ibai"): [1], ("en", "river"): [1]})
     (tmp_path / "cache").mkdir()
-    bundle.save(tmp_path / "cache" / f"lexicon-{FORMAT}.safetensors", bundle.Bundle(toy.arrays, toy.meta))
+    bundle.save(compiled_path(tmp_path), bundle.Bundle(toy.arrays, toy.meta))
     terms = "id\tlang\tlemma\tdefinition\nx:1\teu\tgiltza\ta key\nx:1\tgl\tChave Única\t\ns1\tgl\trío\t\n"
     (tmp_path / "terms.tsv").write_text(terms, encoding="utf-8")
     add_lexicon(tmp_path / "terms.tsv", home=tmp_path)
@@ -134,7 +134,7 @@ def test_the_command(lexicon, tmp_path):
         [],
         ["Straße"],
     ]
-    assert "[Straße, " in run()
+    assert "[Straße" in run()
     (table := tmp_path / "table.tsv").write_text("street\tWeg\t3\n")
     with pytest.raises(OptionError, match="overwrite an input"):
         run("--frequencies", table, "--output", table)

@@ -93,7 +93,7 @@ def test_scents_are_the_attractions_below_each_node(ants, batch):
 def test_the_order_of_senses_changes_nothing(ants, batch):
     def turned(slot):
         senses = zip(slot.candidates.rows[::-1], slot.candidates.lemmas[::-1], strict=True)
-        return slot._replace(choices=candidate_set((row._replace(rank=0), lemma) for row, lemma in senses))
+        return slot._replace(candidates=candidate_set((row._replace(rank=0), lemma) for row, lemma in senses))
 
     (analysis,) = batch.analyses
     other = Batch([analysis._replace(sentences=[list(map(turned, s)) for s in analysis.sentences])])

@@ -3,15 +3,16 @@
 import gc
 import io
 import os
-import signal
 import sys
+import warnings
 from typing import Annotated, NoReturn
 
 import typer
 
 from polyseme.apps.commands import batch, compare, download, evaluate, explain, lexicon, serve, tag, translate
+from polyseme.apps.options import note
 from polyseme.apps.process import collect_seldom
-from polyseme.errors import OptionError, PolysemeError
+from polyseme.errors import CoverageWarning, OptionError, PolysemeError
 from polyseme.version import __version__
 
 app = typer.Typer(
@@ -57,8 +58,10 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    # Exiting by an exception lets a half-written output be removed.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    shown = warnings.showwarning
+    warnings.showwarning = lambda message, kind, *where, **more: (  # type: ignore[assignment]
+        note(str(message)) if kind is CoverageWarning else shown(message, kind, *where, **more)
+    )
     try:
         try:
             app(prog_name="polyseme")
@@ -66,8 +69,6 @@ def main() -> None:
             gc.freeze()  # Or Python would search every object for cycles once more as it exits.
             if sys.stdout:
                 sys.stdout.flush()
-    except KeyboardInterrupt:
-        sys.exit(130)
     except PolysemeError as error:
         _fail(str(error), 2 if isinstance(error, OptionError) else 1)
     except OSError as error:

@@ -6,7 +6,7 @@ def tag(source: InputOptions, settings: TaggerOptions, output: OutputOptions) ->
 
 import io
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from functools import lru_cache, partial
@@ -16,20 +16,25 @@ from typing import IO, TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from polyseme.display.rows import Style
-from polyseme.document import Document
+from polyseme.display.rows import Style, printable
+from polyseme.document import Document, Passage
 from polyseme.errors import InputError, OptionError
 from polyseme.formats import registry
+from polyseme.formats.arrivals import Arrivals
 from polyseme.formats.destination import open_output, refuse_overwriting
 from polyseme.formats.entry import Entry, Results
 from polyseme.formats.plain import SPLITS
-from polyseme.formats.tagging import in_language, tag_entries
+from polyseme.formats.tagging import in_context, in_language, tag_entries
 from polyseme.options import BACKOFFS, DEFAULT_METHOD, FUSIONS, ID_STYLES, METHODS, one_of
 
 if TYPE_CHECKING:
     from polyseme.tagger import Tagger
 
 _DASH = Path("-")
+
+
+def note(message: str) -> None:
+    print(f"Note: {printable(message)}", file=sys.stderr, flush=True)
 
 
 def option(metavar: str | Iterable[str], help: str, *names: str, **more: Any) -> Any:
@@ -41,6 +46,7 @@ Encoding = Annotated[str | None, option("NAME", "The input's encoding, if it is 
 IdMap = Annotated[Path | None, option("FILE", "Lines of a foreign id, such as BabelNet's, and a WordNet id.")]
 Seed = Annotated[int, option("N", "The seed of every random choice.", min=0)]
 Split = Annotated[str | None, option(SPLITS, "What a document is in plain text. Default: paragraph.")]
+Column = Annotated[str | None, option("NAME", "The column of a CSV or TSV file to tag. Default: text.")]
 Ids = Annotated[str, option("STYLE", f"How senses are spelled: {', '.join(ID_STYLES)}.")]
 Top = Annotated[int, option("K", "Show each word's K best candidates.", min=0, show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
@@ -62,6 +68,9 @@ class TaggerOptions:
         None
     )
     lexicons: Annotated[str, option("NAME,...", "Added lexicons to use.", show_default=False)] = ""
+    wordnet_only: Annotated[bool, typer.Option("--wordnet-only", help="Leave out our own modern senses.")] = (
+        False
+    )
     inventory: Annotated[Path | None, option("FILE", "Take the candidates from a benchmark's list.")] = None
     id_map: IdMap = None
     context: Annotated[str, option("document|sentence", "How much text informs a word.")] = "document"
@@ -101,13 +110,19 @@ class InputOptions:
     ] = None
     input: Annotated[
         Path | None,
-        option("FILE", "A .txt, .jsonl, .conllu or .xml file, which may be .gz.", "--input", "-i"),
+        option(
+            "FILE",
+            "A .txt, .md, .html, .srt, .vtt, .jsonl, .json, .csv, .tsv, .conllu or .xml file, or any as .gz.",
+            "--input",
+            "-i",
+        ),
     ] = None
     input_format: Annotated[
-        str | None, option(registry.READERS, "For standard input, or in place of the extension.")
+        str | None, option("NAME", f"In place of the extension: {', '.join(registry.READERS)}.")
     ] = None
     encoding: Encoding = None
     split: Split = None
+    column: Column = None
 
     def __post_init__(self) -> None:
         if self.text is not None and self.input:
@@ -120,6 +135,11 @@ class InputOptions:
         return str(self.input) if self.input and self.input != _DASH else "standard input"
 
     @property
+    def format(self) -> str | None:
+        named = self.input_format and one_of("value of --input-format", self.input_format, registry.READERS)
+        return named or registry.format_of(self.name, registry.READERS)
+
+    @property
     def files(self) -> list[Path | int]:
         if self.text is not None:
             return []
@@ -127,18 +147,43 @@ class InputOptions:
 
     def entries(self, lang: str | None = None) -> Iterator[Entry]:
         """The documents, lazily. `lang` must agree with a language that the whole file declares."""
-        named = self.input_format and one_of("value of --input-format", self.input_format, registry.READERS)
         split = self.split and one_of("value of --split", self.split, SPLITS)
-        format = named or registry.format_of(self.name, registry.READERS)
-        source = self._source()
-        entries = registry.read(source, format, self.encoding, split, self.name)
+        format, source = self.format, self._source()
+        entries = registry.read(source, format, self.encoding, split, self.name, self.column)
         entries = in_language(entries, lang, self.name) if lang and format == "xml" else entries
         # A wrong file is refused before the tagger is loaded. A pipe or a terminal might keep that waiting.
-        at_hand = source.is_file() if isinstance(source, Path) else source.seekable()
-        return chain(list(islice(entries, int(at_hand))), entries)
+        return chain(list(islice(entries, int(self._is_at_hand()))), entries)
 
-    def results(self, tagger: "Tagger", entries: Iterable[Entry]) -> Iterator[tuple[Entry, Document]]:
-        return tag_entries(tagger.tag_many, entries, self.name)
+    def results(
+        self,
+        tagger: "Tagger",
+        entries: Iterable[Entry],
+        run: Callable[[Iterable[Passage]], Iterable[Any]] | None = None,
+    ) -> Iterator[tuple[Entry, Any]]:
+        """Each entry with what `run` makes of it, which by default is to tag it."""
+        from polyseme.text.surroundings import Surroundings
+
+        records = registry.READERS[str(self.format)].option != "split"
+        surroundings = None if tagger.lang else Surroundings(tagger.pipeline.identifier, records)
+        arrivals = None if self._is_at_hand() or tagger.settings.pool == "input" else Arrivals(entries)
+        untold = False
+        for burst in arrivals or [entries]:
+            if surroundings:
+                burst = in_context(burst, surroundings, lambda: not arrivals or arrivals.ended)
+            for entry, result in tag_entries(run or tagger.tag_many, burst, self.name):
+                if not untold and isinstance(result, Document) and not result.lang:
+                    untold = any(word.source == "unknown language" for word in result.words)
+                    if untold:
+                        note(
+                            f"{self.name}, line {entry.line}: no senses, as its language is unclear. Give --lang."
+                        )
+                yield entry, result
+
+    def _is_at_hand(self) -> bool:
+        """Whether all of the input is there, as a file's is and a pipe's may not be."""
+        if self.text is not None:
+            return True
+        return self.input.is_file() if self.input and self.input != _DASH else sys.stdin.seekable()
 
     def _source(self) -> Path | IO[bytes]:
         if self.text is not None:
@@ -154,7 +199,8 @@ class InputOptions:
             raise InputError("Standard input is closed. Give TEXT or --input.")
         if sys.stdin.isatty():
             print("Reading from the terminal. End the text with Ctrl-D.", file=sys.stderr)
-        return sys.stdin.buffer
+        # A thread may still be reading it at the exit, and Python aborts if that holds the buffer's lock.
+        return getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
 
 
 @dataclass(frozen=True)
@@ -165,24 +211,28 @@ class OutputOptions:
     ] = None
     format: Annotated[
         str | None,
-        option(registry.WRITERS, "Default: by --output's extension, or else table.", "--format", "-f"),
+        option(
+            "NAME",
+            f"{', '.join(registry.WRITERS)}. Default: by --output's extension, or else table.",
+            "--format",
+            "-f",
+        ),
     ] = None
     ids: Ids = "synset"
     top: Top = 0
 
     def __post_init__(self) -> None:
         one_of("value of --ids", self.ids, ID_STYLES)
-        self.chosen_format()
+        registry.require_writer(self.chosen_format())
 
     def chosen_format(self) -> str:
         if self.format is not None:
             return one_of("value of --format", self.format, registry.WRITERS)
+        if registry.binary_kind(str(self.output or "")):
+            raise OptionError(
+                f"Can't write {self.output} in that format. Name it .csv, .html, .jsonl or .txt."
+            )
         return registry.format_of(str(self.output or ""), registry.WRITERS) or "table"
-
-    @property
-    def candidates(self) -> int:
-        """How many each word must keep. JSON Lines says whether the first, which is chosen, was guessed."""
-        return self.top or int(self.chosen_format() == "jsonl")
 
     @contextmanager
     def open(self, inputs: Iterable[Path | int]) -> Iterator[IO[bytes] | io.BufferedIOBase]:
@@ -207,5 +257,5 @@ class OutputOptions:
     def write(self, stream: IO[bytes] | io.BufferedIOBase, results: Results, tagger: "Tagger") -> None:
         for piece in registry.write(results, self.chosen_format(), self.style(tagger)):
             stream.write(piece)
-            if self.output is None:
+            if self.output in (None, _DASH):
                 stream.flush()  # the next program in a pipeline may be waiting for this document

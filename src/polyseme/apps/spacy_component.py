@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from polyseme.tagger import Tagger
 
 # Only plain data, or `Doc.to_bytes` fails, and with it `n_process` and `DocBin`.
-_STORED = ("synset", "sense_score", "sense_fields", "sense_candidates")
+_STORED = ("synset", "sense_score", "sense_guessed", "sense_fields", "sense_candidates")
 _MULTILINGUAL = ("xx", "mul")
 
 
@@ -118,6 +118,7 @@ class Component:
                     held[place] = len(word.text)
                     fields = doc[place]._
                     fields.synset, fields.sense_score, fields.sense_fields = sense.id, word.score, (*sense,)
+                    fields.sense_guessed = word.guessed
                     if word.candidates:
                         fields.sense_candidates = {c.sense.id: c.score for c in word.candidates}
         doc.spans[self._spans_key] = spans

@@ -6,7 +6,7 @@ from functools import cache
 from html import escape
 from importlib.resources import files
 
-from polyseme.display.rows import Style, rows
+from polyseme.display.rows import GUESSED, Style, rows
 from polyseme.word import Word
 
 CONFIDENCE = {"sure": 0.8, "likely": 0.5, "unsure": 0.0}
@@ -66,8 +66,9 @@ def _underlined(text: str, words: Sequence[Word], style: Style) -> Iterator[str]
         # Targets may overlap. The first is underlined, and the table has them all.
         if start >= position:
             kind = next((kind for kind, least in CONFIDENCE.items() if (word.score or 0) >= least), "unsure")
+            lang = f' lang="{escaped(word.lang)}"' if word.lang else ""
             yield escaped(text[position:start])
-            yield f'<span class="polyseme-{kind}" tabindex="0" title="{escaped(_summary(word, style))}">'
+            yield f'<span class="polyseme-{kind}" tabindex="0"{lang} title="{escaped(_summary(word, style))}">'
             yield f"{escaped(text[start:end])}</span>"
             position = end
     yield escaped(text[position:])
@@ -76,5 +77,8 @@ def _underlined(text: str, words: Sequence[Word], style: Style) -> Iterator[str]
 def _summary(word: Word, style: Style) -> str:
     assert word.sense
     sense_id = style.spell(word.sense) if style.spell else word.sense.id
-    lines = [f"{word.lemma} · {word.pos} · {sense_id} · {word.score or 0:.2f}", word.sense.definition]
+    lines = [
+        f"{word.lemma} · {word.pos} · {sense_id} · {word.score or 0:.2f}",
+        GUESSED * word.guessed + word.sense.definition,
+    ]
     return "\n".join(filter(None, [*lines, ", ".join(word.translations or ())]))

@@ -1,12 +1,15 @@
 """Words as the rows of a table, and text that is safe to print."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from polyseme.word import Sense, Word
 
+GUESSED = "(guessed) "
 _HEADER = ("word", "lemma", "pos", "sense", "score", "definition")
+_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _DIRECTIONAL = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
@@ -27,23 +30,36 @@ def printable(text: str) -> str:
     )
 
 
+def without_controls(text: str) -> str:
+    """With escapes for control characters, but for tabs and the ends of lines."""
+    return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)
+
+
 def rows(whole: str, words: Iterable[Word], style: Style) -> list[tuple[str, ...]]:
     """The header, then a row for each word and for each of its other candidates."""
     spell, top = style
     rows: list[tuple[str, ...]] = [_HEADER]
-    for text, _, _, lemma, pos, sense, score, source, candidates, spans, _, translations in words:
-        if spans:
-            text = " … ".join(whole[start:end] for start, end in spans)
-        if sense:
-            note = f"[{', '.join(translations)}] {sense.definition}" if translations else sense.definition
-            shown = "" if score is None else f"{score:.2f}"
-            rows.append((text, lemma, pos or "", spell(sense) if spell else sense.id, shown, note))
+    for word in words:
+        text = " … ".join(whole[start:end] for start, end in word.spans) or word.text
+        language = f"({word.lang}) " if word.lang else ""
+        if sense := word.sense:
+            translations = f"[{', '.join(word.translations)}] " if word.translations else ""
+            note = f"{language}{GUESSED * word.guessed}{translations}{sense.definition}"
+            shown = "" if word.score is None else f"{word.score:.2f}"
+            rows.append((text, word.lemma, word.pos or "", spell(sense) if spell else sense.id, shown, note))
         else:
-            rows.append((text, lemma, pos or "", "-", "", f"({source})"))
+            rows.append((text, word.lemma, word.pos or "", "-", "", f"{language}({word.source})"))
         if top:
             rows.extend(
-                ("", lemma, pos, spell(other) if spell else other.id, f"{score:.2f}", other.definition)
-                for other, score, lemma, pos, _ in candidates[:top]
+                (
+                    "",
+                    lemma,
+                    pos,
+                    spell(other) if spell else other.id,
+                    f"{score:.2f}",
+                    GUESSED * guessed + other.definition,
+                )
+                for other, score, lemma, pos, guessed in word.candidates[:top]
                 if other != sense
             )
     return rows

@@ -23,7 +23,16 @@ SENSES_WITH_PATHS = 3
 def explain(
     pipeline: Pipeline, results: Results, text: str | Passage, span: Span | None = None
 ) -> list[Explanation]:
-    batch = pipeline.batch([pipeline.analyse(text)])
+    prepared = pipeline.prepare(text)
+    explanations = [
+        each._replace(word=each.word._replace(lang=part.lang)) if number else each
+        for number, (part, analysis) in enumerate(zip(prepared.parts, prepared.analyses, strict=True))
+        for each in _explain(pipeline, results, pipeline.batch([analysis]), span)
+    ]
+    return sorted(explanations, key=lambda each: each.word.start) if len(prepared.parts) > 1 else explanations
+
+
+def _explain(pipeline: Pipeline, results: Results, batch: Batch, span: Span | None) -> list[Explanation]:
     decision = pipeline.decide(batch)
     if decision is None:
         return []
@@ -41,7 +50,7 @@ def explain(
 
     explanations = []
     for number, word in results.ranked_words(batch, decision):
-        if span and not (span[0] < word.end and word.start < span[1]):
+        if span and not any(span[0] < end and start < span[1] for start, end in word.spans or [word[1:3]]):
             continue
         own = batch.candidates(number)
         ids = [lexicon.synset_ids[synset] for synset in batch.synset[own].tolist()]

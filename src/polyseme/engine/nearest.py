@@ -3,15 +3,14 @@
 from functools import cached_property
 
 import numpy as np
-import onnxruntime
-from numba import njit
 
 from polyseme.lexicon.store import POS
 from polyseme.model.conversion import linear
 from polyseme.model.loading import GRAPHS
-from polyseme.model.sessions import session
+from polyseme.model.sessions import Session, session
 from polyseme.storage.bundle import Bundle
 from polyseme.storage.columns import starts_of
+from polyseme.storage.kernels import kernel
 from polyseme.text.analysis import LETTERS
 from polyseme.text.batch import Batch
 from polyseme.text.candidates import CANDIDATE, Guess
@@ -59,13 +58,17 @@ class Nearest:
         )
 
     def _wanting(self, batch: Batch) -> np.ndarray:
-        """Where the lexicon isn't thin, a guess hardly ever beats a candidate that fits well."""
+        """Where the lexicon isn't thin, a guess hardly ever beats a candidate that fits well.
+
+        Nor does it where our dictionary has written the word's meanings.
+        """
+        unwritten = batch.is_target & (batch.total(self._priors.shares(batch)) == 0)
         if self._priors.lexicon.is_thin(batch.lang):
-            return batch.is_target
-        return batch.is_target & (batch.total(batch.fit >= GOOD_FIT) == 0)
+            return unwritten
+        return unwritten & (batch.total(batch.fit >= GOOD_FIT) == 0)
 
     @cached_property
-    def _search(self) -> tuple[np.ndarray, onnxruntime.InferenceSession]:
+    def _search(self) -> tuple[np.ndarray, Session]:
         priors, context = self._priors, self._context
 
         def build() -> Bundle:
@@ -85,13 +88,11 @@ class Nearest:
 
 def _open(batch: Batch, word: int) -> bool:
     """A pinned sense has no rivals, and a multiword's vector is that of its parts."""
-    slot, targets = batch.slots[word], batch.analyses[batch.document[word]].passage.targets
-    return not (
-        targets[slot.target].synset if targets else slot.split or slot.mention.reason in (FUNCTION_WORD, NAME)
-    )
+    slot = batch.slots[word]
+    return not (slot.pinned or slot.split or slot.mention.reason in (FUNCTION_WORD, NAME))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _best(scores: np.ndarray, pos: np.ndarray, wanted_pos: np.ndarray) -> np.ndarray:
     """The columns of each row's `KEPT` highest scores, among those of its POS if that is given."""
     best = np.zeros((len(scores), KEPT), np.int64)

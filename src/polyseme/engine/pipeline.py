@@ -1,26 +1,61 @@
 """Passages to analyses to batches to decisions to documents."""
 
 import threading
+import warnings
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import groupby
+from typing import NamedTuple
 
-from polyseme.document import Passage
+from polyseme.document import Document, Passage
 from polyseme.engine.methods import RECIPES, priors
-from polyseme.errors import InputError, OptionError
+from polyseme.errors import CoverageWarning, InputError, OptionError
 from polyseme.fusion.backoff import Chooser, Decision
+from polyseme.lexicon.languages import MAIN_LANGUAGES, language_name, reported_code
 from polyseme.lexicon.store import Lexicon
 from polyseme.limits import MAX_DOCUMENT_CHARS, document_too_long
 from polyseme.model.folder import Model
 from polyseme.options import ACCEPTS, Settings
-from polyseme.text.analysis import Analyser, Analysis
+from polyseme.text.analysis import Analyser, Analysis, Slot
 from polyseme.text.batch import Batch
 from polyseme.text.identify import Identifier
 from polyseme.text.inventory import Inventory
+from polyseme.text.mention import NUMBER, UNKNOWN_LANGUAGE, URL
+from polyseme.text.mixed import Part, by_language
 from polyseme.voices.chance import chance
+from polyseme.word import Word
 
 BATCH_CHARS = 50_000
 BATCH_DOCUMENTS = 1_000
+
+
+class Prepared(NamedTuple):
+    """A passage, with a part and an analysis for each of its languages."""
+
+    passage: Passage
+    parts: list[Part]
+    analyses: list[Analysis]
+
+    def document(self, signature: str, words: list[list[Word]]) -> Document:
+        """`words` are each part's."""
+        passage, merged = self.passage, words[0]
+        if len(words) > 1:
+            placed = [
+                (
+                    part.targets[at] if passage.targets else word.start,
+                    word._replace(lang=part.lang) if number else word,
+                )
+                for number, (part, own) in enumerate(zip(self.parts, words, strict=True))
+                for at, word in enumerate(own)
+            ]
+            merged = [word for _, word in sorted(placed, key=lambda pair: pair[0])]
+        return Document(passage.id, self.parts[0].lang, passage.text, signature, tuple(merged), passage.extra)
+
+
+def _untold(slot: Slot) -> Slot:
+    if slot.pinned or slot.mention.reason in (NUMBER, URL) or not any(map(str.isalpha, slot.mention.lemma)):
+        return slot
+    return slot._replace(mention=slot.mention._replace(reason=UNKNOWN_LANGUAGE), candidates=None)
 
 
 class Pipeline:
@@ -49,30 +84,39 @@ class Pipeline:
         )
         self._lock = threading.Lock()
         self._analysers: dict[str, Analyser] = {}
-        self._identifier: Identifier | None = None
+        self.identifier = Identifier(lexicon)
 
     def analyse(self, passage: str | Passage) -> Analysis:
+        """Of a passage in one language."""
+        (analysis,) = self.prepare(passage).analyses
+        return analysis
+
+    def prepare(self, passage: str | Passage) -> Prepared:
         if isinstance(passage, str):
             passage = Passage(passage)
         if not isinstance(passage, Passage) or not isinstance(passage.text, str):
-            found = type(
-                getattr(passage, "text", passage) if isinstance(passage, Passage) else passage
-            ).__name__
+            found = type(passage.text if isinstance(passage, Passage) else passage).__name__
             raise InputError(f"A text to tag must be a str or a polyseme.Passage, not {found}.")
         if len(passage.text) > MAX_DOCUMENT_CHARS:
             raise document_too_long("The text" if passage.id is None else f"Document {passage.id!r}")
-        lang = self._language(passage)
-        if lang is None and not passage.targets:
-            return self._analyser("en").analyse(passage)._replace(lang=None)
-        return self._analyser(lang or "en").analyse(passage)
+        if given := passage.lang or self._lang:
+            parts = [Part(given, passage, list(range(len(passage.targets or ()))))]
+        else:
+            parts = by_language(self.identifier, passage)
+        analyses = [self._analyse(part) for part in parts]
+        named = [
+            part._replace(lang=part.lang and reported_code(part.lang, str(analysis.lang)))
+            for part, analysis in zip(parts, analyses, strict=True)
+        ]
+        return Prepared(passage, named, analyses)
 
-    def groups(self, passages: Iterable[str | Passage]) -> Iterator[list[Analysis]]:
+    def groups(self, passages: Iterable[str | Passage]) -> Iterator[list[Prepared]]:
         """Runs of passages that are worth batching. Those before a bad one come out before its error does."""
-        group: list[Analysis] = []
+        group: list[Prepared] = []
         size = 0
         try:
             for passage in passages:
-                group.append(self.analyse(passage))
+                group.append(self.prepare(passage))
                 size += len(group[-1].passage.text)
                 if (size >= BATCH_CHARS or len(group) >= BATCH_DOCUMENTS) and self.settings.pool != "input":
                     yield group
@@ -82,15 +126,15 @@ class Pipeline:
             raise
         yield group
 
-    def batches(self, group: list[Analysis]) -> Iterator[tuple[list[int], Batch]]:
-        """One batch for each language, with the places of its documents in the group."""
+    def batches(self, analyses: list[Analysis]) -> Iterator[tuple[list[int], Batch]]:
+        """One batch for each language, with the places of its analyses among these."""
 
         def language(place: int) -> str:
-            return group[place].lang or "en"
+            return analyses[place].lang or "en"
 
-        for _, run in groupby(sorted(range(len(group)), key=language), language):
+        for _, run in groupby(sorted(range(len(analyses)), key=language), language):
             places = list(run)
-            yield places, self.batch([group[place] for place in places])
+            yield places, self.batch([analyses[place] for place in places])
 
     def batch(self, analyses: list[Analysis]) -> Batch:
         """The analyses as a batch that has passed through the method's stages, and is ready to be scored."""
@@ -102,17 +146,18 @@ class Pipeline:
     def decide(self, batch: Batch) -> Decision | None:
         return self._choose(batch, self.recipe.score(batch)) if batch.is_target.any() else None
 
-    def _language(self, passage: Passage) -> str | None:
-        if passage.lang:
-            try:
-                return self.lexicon.language(passage.lang)
-            except OptionError as error:
-                raise InputError(str(error)) from None
-        if self._lang:
-            return self._lang
-        with self._lock:
-            self._identifier = self._identifier or Identifier(self.lexicon)
-        return self._identifier.language(passage.text)
+    def _analyse(self, part: Part) -> Analysis:
+        if part.lang is None:
+            # Its words are listed, but none can be looked up.
+            analysis = self._analyser("en").analyse(part.passage)
+            return analysis._replace(
+                lang=None, sentences=[list(map(_untold, slots)) for slots in analysis.sentences]
+            )
+        try:
+            lang = self.lexicon.language(part.lang)
+        except OptionError as error:
+            raise InputError(str(error)) from None
+        return self._analyser(lang).analyse(part.passage)
 
     def _analyser(self, lang: str) -> Analyser:
         with self._lock:
@@ -124,5 +169,13 @@ class Pipeline:
                     self._id_map,
                     bool(self.recipe.context),
                     self.recipe.guess,
+                    self.settings.wordnet_only,
                 )
+                if lang not in MAIN_LANGUAGES and lang not in self.lexicon.meta.get("added_languages", ()):
+                    warnings.warn(
+                        f"Coverage of {language_name(lang)} ({lang}) is thin: many words will be unknown, function "
+                        "words may get a sense, and nothing is guessed.",
+                        CoverageWarning,
+                        stacklevel=1,
+                    )
             return self._analysers[lang]

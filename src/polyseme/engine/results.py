@@ -1,16 +1,16 @@
-"""Turns a batch's decisions back into documents."""
+"""Turns a batch's decisions back into words."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
-from itertools import count
 
-from polyseme.document import Document
+from polyseme.document import Target
 from polyseme.fusion.backoff import BY_FREQUENCY, BY_TYPE, EVIDENCE, NO_EVIDENCE, Decision
 from polyseme.lexicon.store import UPOS, Lexicon
 from polyseme.options import within
 from polyseme.text.analysis import Analysis, Slot
 from polyseme.text.batch import Batch
 from polyseme.text.mention import FUNCTION_WORD, NAME, NUMBER, UNKNOWN_WORD
+from polyseme.text.spans import SpanIndex
 from polyseme.word import Candidate, Word
 
 BELOW_MIN_SCORE = "below min-score"
@@ -18,15 +18,18 @@ PINNED = "pinned"
 _BASES = {BY_TYPE: "type back-off", BY_FREQUENCY: "frequency back-off", NO_EVIDENCE: "no evidence"}
 _POS_OF_REASON = {NAME: "PROPN", NUMBER: "NUM"}
 
+Translated = tuple[tuple[str, ...], tuple[float, ...]]
+"""A word's translations, and their scores."""
+Chosen = tuple[Slot, int, Target | None]
+"""A word of the result, its number in the batch or -1 if it has no sense, and the target that asked for it."""
+_Ranking = Callable[[int], tuple[int, list[Candidate]]]
+
 
 class Results:
-    def __init__(
-        self, lexicon: Lexicon, method: str, signature: str, top: int | None, min_score: float
-    ) -> None:
+    def __init__(self, lexicon: Lexicon, method: str, top: int | None, min_score: float) -> None:
         self._sense = lexicon.sense
         self._pos = lexicon.synset_pos.data
         self._sources = _BASES | {EVIDENCE: method}
-        self._signature = signature
         self._top = top
         self._min_score = min_score
 
@@ -35,61 +38,45 @@ class Results:
         other._top = top if top is None else within("Top", top, 0, 2**31, whole=True)
         return other
 
-    def signed(self, more: str) -> "Results":
-        other = copy(self)
-        other._signature = f"{self._signature}|{more}"
-        return other
-
-    def documents(
-        self, batch: Batch, decision: Decision | None, translations: list[tuple[str, ...]] | None = None
-    ) -> Iterator[Document]:
-        """`decision` is None for a batch in which no word has candidates. `translations` go by the batch's words."""
-        chosen = self._chosen(batch, decision, self._top) if decision else iter(())
-        numbers = count()
-        kept = batch.has_sense.tolist()
-        for analysis in batch.analyses:
-            passage = analysis.passage
-            words: list[tuple[int, Word]] = []
-            for sentence in analysis.sentences:
-                whole = False
-                for slot in sentence:
-                    has_sense = bool(slot.candidates) and kept[number := next(numbers)]
-                    if passage.targets is not None and slot.target < 0:
-                        continue
-                    ranking = next(chosen) if slot.candidates else None
-                    if not slot.inside:
-                        whole = has_sense
-                    if whole if slot.inside else slot.split and not whole:
-                        continue
-                    others = None if translations is None else translations[number] if has_sense else ()
-                    word = self._word(analysis, slot, ranking if has_sense else None, self._top != 0, others)
-                    words.append((max(slot.target, 0) if passage.targets else word.start, word))
-            words.sort(key=lambda placed: placed[0])
-            listed = tuple([word for _, word in words])
-            yield Document(passage.id, analysis.lang, passage.text, self._signature, listed, passage.extra)
+    def words(
+        self, batch: Batch, decision: Decision | None, translations: Sequence[Translated] | None = None
+    ) -> Iterator[list[Word]]:
+        """Each document's. `decision` is None where no word has candidates. `translations` go by the batch's words."""
+        ranking = self._ranking(batch, decision, self._top) if decision else None
+        untranslated = (None, None) if translations is None else ((), ())
+        for analysis, chosen in zip(batch.analyses, chosen_words(batch), strict=True):
+            yield [
+                self._word(
+                    analysis,
+                    slot,
+                    target,
+                    ranking(number),
+                    self._top != 0,
+                    translations[number] if translations else untranslated,
+                )
+                if ranking and number >= 0
+                else _without_sense(analysis, slot, target, untranslated)
+                for slot, number, target in chosen
+            ]
 
     def ranked_words(self, batch: Batch, decision: Decision) -> Iterator[tuple[int, Word]]:
-        """The targets that have a sense to choose, with all their candidates and their place in the batch."""
-        numbers = batch.is_target.nonzero()[0].tolist()
-        for number, ranking in zip(numbers, self._chosen(batch, decision, None), strict=True):
-            if batch.has_sense[number]:
-                yield (
-                    number,
-                    self._word(batch.analyses[batch.document[number]], batch.slots[number], ranking, True),
-                )
+        """The words that have a sense to choose, with all their candidates and their number in the batch."""
+        ranking = self._ranking(batch, decision, None)
+        for analysis, chosen in zip(batch.analyses, chosen_words(batch), strict=True):
+            for slot, number, target in chosen:
+                if number >= 0:
+                    yield number, self._word(analysis, slot, target, ranking(number), True, (None, None))
 
-    def _chosen(
-        self, batch: Batch, decision: Decision, top: int | None
-    ) -> Iterator[tuple[int, list[Candidate]]]:
-        """For each target, what decided it and its best candidates."""
+    def _ranking(self, batch: Batch, decision: Decision, top: int | None) -> _Ranking:
+        """From a word's number to what decided it and its best candidates."""
         starts, bases = batch.word_starts.tolist(), decision.basis.tolist()
         kept = len(decision.order) if top is None else max(top, 1)
-        order, scores = decision.order.data, decision.scores.data
-        sense, pos = self._sense, self._pos
+        order, scores, sense, pos = decision.order.data, decision.scores.data, self._sense, self._pos
         synsets, entries, guesses = batch.synset.data, batch.entry.data, batch.guess.data
-        for word in batch.is_target.nonzero()[0].tolist():
+
+        def ranking(word: int) -> tuple[int, list[Candidate]]:
             lemmas, first = batch.lemmas(word), starts[word]
-            candidates = [
+            return bases[word], [
                 Candidate(
                     sense(synsets[at], entries[at]),
                     scores[at],
@@ -99,41 +86,89 @@ class Results:
                 )
                 for at in order[first : min(starts[word + 1], first + kept)]
             ]
-            yield bases[word], candidates
+
+        return ranking
 
     def _word(
         self,
         analysis: Analysis,
         slot: Slot,
-        ranking: tuple[int, list[Candidate]] | None,
+        target: Target | None,
+        ranking: tuple[int, list[Candidate]],
         ranked: bool,
-        translations: tuple[str, ...] | None = None,
+        translated: Translated | tuple[None, None],
     ) -> Word:
-        mention, passage = slot.mention, analysis.passage
-        start, end = mention.start, mention.end
-        text, lemma, pos, target_id = passage.text[start:end], None, mention.pos, None
-        pinned = False
-        if passage.targets:
-            target = passage.targets[slot.target]
-            lemma, target_id, pinned = target.lemma, target.id, bool(target.synset)
-        if ranking is None:
-            why = mention.reason or (_overruled(text) if slot.candidates else UNKNOWN_WORD)
-            pos = pos or _POS_OF_REASON.get(why, "X")
-            lemma = lemma or mention.lemma
-            return Word(text, start, end, lemma, pos, None, None, why, (), (), target_id, translations)
-        basis, candidates = ranking
-        best = candidates[0]
-        source = PINNED if pinned else self._sources[basis]
-        if basis != NO_EVIDENCE and best.score < self._min_score and not pinned:
+        mention, (basis, candidates) = slot.mention, ranking
+        start, end, best = mention.start, mention.end, candidates[0]
+        source = PINNED if slot.pinned else self._sources[basis]
+        if basis != NO_EVIDENCE and best.score < self._min_score and not slot.pinned:
             source, basis = BELOW_MIN_SCORE, NO_EVIDENCE
-        sense, score = (None, None) if basis == NO_EVIDENCE else (best.sense, best.score)
-        listed = tuple(candidates) if ranked else ()
+        sense, score, guessed = (
+            (None, None, False) if basis == NO_EVIDENCE else (best.sense, best.score, best.guessed)
+        )
+        lemma, id = (target.lemma or best.lemma, target.id) if target else (best.lemma, None)
         return Word(
-            text, start, end, lemma or best.lemma, pos or best.pos, sense, score, source, listed, mention.spans,
-            target_id, translations,
+            analysis.passage.text[start:end], start, end, lemma, mention.pos or best.pos, sense, score, source,
+            tuple(candidates) if ranked else (), mention.spans, id, translated[0], translated[1], guessed,
         )  # fmt: skip
 
 
-def _overruled(text: str) -> str:
-    """Why a word that the lexicon knows has no sense in this context."""
-    return NAME if text[0].isupper() else FUNCTION_WORD
+def chosen_words(batch: Batch) -> Iterator[list[Chosen]]:
+    """For each document, its words in order: a multiword or else its parts; or the word of each target."""
+    kept, number = batch.has_sense.tolist(), -1
+    for analysis in batch.analyses:
+        targets = analysis.passage.targets
+        found: list[Chosen] = []
+        asked: dict[int, tuple[Slot, int]] = {}
+        dropped: list[tuple[Slot, int]] = []
+        for sentence in analysis.sentences:
+            whole = False
+            for slot in sentence:
+                number += bool(slot.candidates)
+                own = number if slot.candidates and kept[number] else -1
+                whole = whole if slot.inside else own >= 0
+                if slot.target >= 0:
+                    asked[slot.target] = slot, number if slot.candidates else -1
+                if slot.split and not whole:
+                    dropped.append((slot, number if slot.candidates else -1))
+                elif analysis.whole and not (slot.inside and whole):
+                    found.append((slot, own, None))
+        if targets is None:
+            yield sorted(found, key=lambda chosen: chosen[0].mention.start)
+            continue
+        # A target that spans a multiword asks for it, even where the whole text would have its parts.
+        words = [
+            *(word[:2] for word in found if word[0].target < 0),
+            *(word[:2] for word in found if word[0].target >= 0),
+            *dropped,
+        ]
+        index = SpanIndex([slot.mention for slot, _ in words])
+        yield [
+            (*(asked.get(at) or words[index.holding(*target[:2])[0]]), target)
+            for at, target in enumerate(targets)
+        ]
+
+
+def _without_sense(
+    analysis: Analysis, slot: Slot, target: Target | None, translated: Translated | tuple[None, None]
+) -> Word:
+    start, end, lemma, _, reason, _, _, pos = slot.mention
+    text = analysis.passage.text[start:end]
+    if not reason:  # With candidates, it is the context that took its sense away.
+        reason = UNKNOWN_WORD if not slot.candidates else NAME if text[0].isupper() else FUNCTION_WORD
+        lemma = text if reason == NAME and lemma[:1].islower() else lemma
+    lemma, id = (target.lemma or lemma, target.id) if target else (lemma, None)
+    return Word(
+        text,
+        start,
+        end,
+        lemma,
+        pos or _POS_OF_REASON.get(reason, "X"),
+        None,
+        None,
+        reason,
+        (),
+        (),
+        id,
+        *translated,
+    )

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 
-from polyseme.display.rows import Style
+from polyseme.display.rows import Style, without_controls
 from polyseme.document import Document
 from polyseme.formats.conllu import Original
 from polyseme.formats.conllu_layout import lay_out
@@ -14,7 +14,7 @@ from polyseme.word import Word
 
 # MWELemma and MWELen are ours only straight after ours. Elsewhere they are the corpus's own, as in STREUSLE.
 _OURS = re.compile(
-    r"\|(?:Synset|ILI|SenseScore|Translations)=[^|]*(?:\|MWELemma=[^|]*\|MWELen=[^|]*)?",
+    r"\|(?:Synset|ILI|SenseScore|Guessed|SenseLang|Translations|TranslationScores)=[^|]*(?:\|MWELemma=[^|]*\|MWELen=[^|]*)?",
 )
 
 
@@ -23,7 +23,7 @@ def write(results: Results, style: Style) -> Iterator[bytes]:
         original = entry.original
         if not isinstance(original, Original):
             original = lay_out(document, entry.passage.sentences, number)
-        yield encode("".join(_annotated(original, document)))
+        yield encode(without_controls("".join(_annotated(original, document))))
 
 
 def _annotated(original: Original, document: Document) -> list[str]:
@@ -57,8 +57,15 @@ def _attributes(word: Word) -> str:
         attributes += f"|ILI={word.sense.ili}"
     if word.score is not None:
         attributes += f"|SenseScore={word.score:.4f}"
+    if word.guessed:
+        attributes += "|Guessed=Yes"
+    if word.lang:
+        attributes += f"|SenseLang={word.lang}"
     if word.translations:
         attributes += f"|Translations={_value(','.join(word.translations))}"
+        attributes += (
+            f"|TranslationScores={','.join(f'{score:.4f}' for score in word.translation_scores or ())}"
+        )
     return attributes
 
 

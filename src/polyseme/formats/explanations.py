@@ -6,7 +6,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from polyseme.display.rows import printable
+from polyseme.display.rows import GUESSED, printable
 from polyseme.engine.evidence import Explanation
 
 
@@ -41,7 +41,7 @@ def as_text(explanation: Explanation, senses: int, terms: int) -> str:
     lines = [
         f"{word.text} [{word.start}:{word.end}]  {word.sense.id if word.sense else '-'}  ({word.source})"
     ]
-    lines += [f"  {c.sense.id}  {c.score:.2f}  {c.sense.definition}" for c in candidates]
+    lines += [f"  {c.sense.id}  {c.score:.2f}  {GUESSED * c.guessed}{c.sense.definition}" for c in candidates]
     if len(word.candidates) > 1:
         voices = [[name, *(f"{by_id[i]:+.2f}" for i in ids)] for name, by_id in explanation.voices.items()]
         lines += _grid(["voice (log-odds)", *ids], voices)

@@ -1,9 +1,11 @@
-"""JSON Lines: one object for each document, in and out."""
+"""JSON Lines: one object for each document, in and out. A JSON array of such objects is read too."""
 
 import json
 import math
+import re
 import reprlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 import orjson
@@ -12,11 +14,12 @@ from polyseme.display.rows import Style
 from polyseme.document import Document, Passage, Target
 from polyseme.errors import InputError
 from polyseme.formats.entry import Entry, Results, encode
-from polyseme.limits import MAX_DOCUMENT_CHARS, MAX_JSON_DEPTH, document_too_long
-from polyseme.storage.decoding import BOM, Source, name_of, salvage_lines, strictly
+from polyseme.limits import MAX_DOCUMENT_CHARS, MAX_JSON_DEPTH, MAX_LINE_CHARS, document_too_long
+from polyseme.storage.decoding import BOM, Source, joined, name_of, salvage_lines, strictly
 from polyseme.word import Candidate, Sense, Word
 
-_OURS = frozenset({"id", "lang", "text", "signature", "words"})
+OWN_FIELDS = frozenset({"id", "lang", "text", "signature", "words"})
+_NOT_SPACE = re.compile(r"\S")
 _TOO_DEEP = f"the JSON is nested over the limit of {MAX_JSON_DEPTH} deep."
 
 
@@ -36,10 +39,14 @@ def loads(text: str) -> Any:
         return _DECODER.decode(text)
     except json.JSONDecodeError as error:
         raise InputError(f"malformed JSON at column {error.colno} ({error.msg}).") from error
-    except ValueError as error:
-        raise InputError(f"unusable JSON ({str(error).partition(':')[0]}).") from error
-    except RecursionError as error:
-        raise InputError(_TOO_DEEP) from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(_unusable(error)) from error
+
+
+def _unusable(error: Exception) -> str:
+    return (
+        _TOO_DEEP if isinstance(error, RecursionError) else f"unusable JSON ({str(error).partition(':')[0]})."
+    )
 
 
 def dumps(value: Any) -> bytes:
@@ -58,7 +65,16 @@ def records(
 
 
 def _values(source: Source, encoding: str | None, name: str) -> Iterator[tuple[int, Any] | InputError]:
-    for number, line in enumerate(salvage_lines(source, encoding, name), 1):
+    lines = enumerate(salvage_lines(source, encoding, name), 1)
+    opening = list(islice(((number, line) for number, line in lines if str(line).strip()), 1))
+    first = str(opening[0][1]).strip() if opening else ""
+    opening += islice(lines, int(first == "{"))
+    if first.startswith("[") and first.endswith("]"):
+        yield from _in_array([first], opening.pop()[0], name)
+    elif first.startswith("[") or (first == "{" and str(opening[-1][1]).lstrip().startswith('"')):
+        yield from _in_array((line for _, line in chain(opening, lines)), opening[0][0], name)
+        return
+    for number, line in chain(opening, lines):
         if isinstance(line, InputError):
             yield line
         # Files that were joined end to end keep their byte order marks.
@@ -69,6 +85,42 @@ def _values(source: Source, encoding: str | None, name: str) -> Iterator[tuple[i
                 yield InputError(
                     f"{name}, line {number}: {error} JSON Lines has one whole object on each line."
                 )
+
+
+def _in_array(
+    lines: Iterable[str | InputError], number: int, name: str
+) -> Iterator[tuple[int, Any] | InputError]:
+    """The items of a JSON array, or one object laid out over several lines. `number` is the first line's."""
+    try:
+        text = joined(
+            strictly(lines), MAX_LINE_CHARS, name, "Write it as JSON Lines, with an object on each line."
+        )
+    except InputError as error:
+        yield error
+        return
+    first, is_array = number, text.lstrip().startswith("[")
+    at = counted = _skip(text, text.index("[") + 1 if is_array else 0)
+    number += text.count("\n", 0, at)
+    try:
+        more = not text.startswith("]", at)
+        while more:
+            number, counted = number + text.count("\n", counted, at), at
+            value, end = _DECODER.raw_decode(text, at)
+            yield number, value
+            more = is_array and text.startswith(",", at := _skip(text, end))
+            at = _skip(text, at + 1 if more else end)
+        if text[at:].rstrip() != "]" * is_array:
+            raise json.JSONDecodeError("Expecting ',' or the end", text, at)
+    except json.JSONDecodeError as error:
+        yield InputError(
+            f"{name}, line {first + error.lineno - 1}: malformed JSON at column {error.colno} ({error.msg})."
+        )
+    except (ValueError, RecursionError) as error:
+        yield InputError(f"{name}, line {number}: {_unusable(error)}")
+
+
+def _skip(text: str, at: int) -> int:
+    return match.start() if (match := _NOT_SPACE.search(text, at)) else len(text)
 
 
 def entries(source: Source, encoding: str | None = None, name: str | None = None) -> Iterator[Entry]:
@@ -101,7 +153,7 @@ def from_record(record: Any) -> Passage:
         raise InputError(f'"text" must be a string, not {_shown(text)}.')
     if len(text) > MAX_DOCUMENT_CHARS:
         raise document_too_long('"text"')
-    extra = {field: value for field, value in record.items() if field not in _OURS}
+    extra = {field: value for field, value in record.items() if field not in OWN_FIELDS}
     _check_depth([record.get("id"), *extra.values()])
     if targets is not None:
         if not isinstance(targets, list):
@@ -163,14 +215,30 @@ def to_record(
 ) -> dict[str, Any]:
     """With `top`, words list that many candidates. With `spell`, each sense also has an `answer`."""
     record = {"id": document.id, "lang": document.lang, "text": document.text}
-    record.update((field, value) for field, value in document.extra.items() if field not in _OURS)
+    record.update((field, value) for field, value in document.extra.items() if field not in OWN_FIELDS)
     record["signature"] = document.signature
     record["words"] = [_word(word, top, spell) for word in document.words]
     return record
 
 
 def _word(word: Word, top: int, spell: Callable[[Sense], str] | None) -> dict[str, Any]:
-    text, start, end, lemma, pos, sense, score, source, candidates, spans, target, translations = word
+    (
+        text,
+        start,
+        end,
+        lemma,
+        pos,
+        sense,
+        score,
+        source,
+        candidates,
+        spans,
+        target,
+        translations,
+        scores,
+        guessed,
+        lang,
+    ) = word
     record: dict[str, Any] = {
         "text": text,
         "start": start,
@@ -182,19 +250,23 @@ def _word(word: Word, top: int, spell: Callable[[Sense], str] | None) -> dict[st
         "source": source,
     }
     if sense:
-        record["synset"], record["ili"], record["definition"], record["supersense"], key = sense
+        record["synset"], record["ili"], record["definition"], record["supersense"], key, hypernym, _ = sense
+        if hypernym:
+            record["hypernym"] = hypernym
         if key:
             record["sensekey"] = key
         if spell:
             record["answer"] = spell(sense)
-        if candidates and candidates[0].guessed:
+        if guessed:
             record["guessed"] = True
+    if lang:
+        record["lang"] = lang
     if target is not None:
         record["id"] = target
     if spans:
         record["spans"] = [list(span) for span in spans]
     if translations is not None:
-        record["translations"] = list(translations)
+        record["translations"], record["translation_scores"] = list(translations), list(scores or ())
     if top:
         record["candidates"] = [_candidate(candidate, spell) for candidate in candidates[:top]]
     return record
@@ -211,6 +283,8 @@ def _candidate(candidate: Candidate, spell: Callable[[Sense], str] | None) -> di
         "definition": sense.definition,
         "supersense": sense.supersense,
     }
+    if sense.hypernym:
+        record["hypernym"] = sense.hypernym
     if sense.sensekey:
         record["sensekey"] = sense.sensekey
     if spell:

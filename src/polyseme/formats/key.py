@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from polyseme.display.rows import Style
+from polyseme.display.rows import Style, without_controls
 from polyseme.formats.entry import Results, encode
 
 
@@ -21,4 +21,4 @@ def write(results: Results, style: Style) -> Iterator[bytes]:
             for word in document.words
             if (sense := word.sense)
         ]
-        yield encode("".join(lines))
+        yield encode(without_controls("".join(lines)))

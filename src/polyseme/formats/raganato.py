@@ -6,7 +6,7 @@ from polyseme.document import Passage, Target, Token
 from polyseme.formats.entry import Entry
 from polyseme.limits import MAX_DOCUMENT_CHARS, MAX_SENTENCE_PARTS, document_too_long, over_limit
 from polyseme.storage.decoding import Source, name_of
-from polyseme.storage.markup import XmlReader, xml_texts
+from polyseme.storage.markup import XmlReader, declared_texts
 
 PART_CHARS = 2_000_000
 """A `<text>` is cut between sentences once it has this many, since some corpora are all one."""
@@ -18,13 +18,14 @@ _PARENT = {"corpus": None, "text": "corpus", "sentence": "text", "wf": "sentence
 
 def read(source: Source, encoding: str | None = None) -> Iterator[Passage]:
     """One passage for each `<text>` or part of one, with every token in `sentences` and the instances as `targets`."""
-    return (entry.passage for entry in entries(source, encoding))
+    return (entry.passage for entry in salvage(source, encoding))
 
 
-def entries(source: Source, encoding: str | None = None, name: str | None = None) -> Iterator[Entry]:
+def salvage(source: Source, encoding: str | None = None, name: str | None = None) -> Iterator[Entry]:
+    """XML can't go on after a fault, so this raises it."""
     name = name or name_of(source)
     corpus = _Corpus(name)
-    for text in xml_texts(source, encoding, name):
+    for text in declared_texts(source, encoding, name):
         yield from corpus.feed(text)
     yield from corpus.feed("", final=True)
 
@@ -93,9 +94,10 @@ class _Corpus(XmlReader):
             self._form_size += len(text)
             if self._size + self._form_size > MAX_DOCUMENT_CHARS:
                 raise document_too_long(self._where(), "Split its sentence into several.")
-        elif self._open and self._open[-1] == "sentence" and not text.isspace():
+        elif self._open and not text.isspace() and (self._open[-1] != "corpus" or self.depth == 1):
             raise self._error(
-                f"{text.strip()[:40]!r} is outside any <wf> or <instance>. Put each token in one."
+                f"{text.strip()[:40]!r} is outside any <wf> or <instance>. Put each token in one, inside a "
+                "<sentence>, or give the text as a plain file."
             )
 
     def end(self, tag: str) -> None:

@@ -2,11 +2,17 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from polyseme.document import Document, Passage
 from polyseme.errors import InputError, OptionError, PolysemeError
 from polyseme.formats.entry import Entry
 from polyseme.lexicon.languages import language_code
+
+if TYPE_CHECKING:
+    from polyseme.text.surroundings import Surroundings
+
+_Item = TypeVar("_Item", bound=Entry | InputError)
 
 
 def tag_entries(
@@ -34,6 +40,28 @@ def tag_entries(
         raise type(error)(f"{name}, line {waiting[0].line}: {error}") from error
     if unreadable:
         raise unreadable[0]
+
+
+def in_context(
+    items: Iterable[_Item], surroundings: "Surroundings", is_last: Callable[[], bool] = lambda: True
+) -> Iterator[_Item]:
+    """The entries, each told the language of the text around it. Errors keep their places among them."""
+    waiting: deque[_Item] = deque()
+
+    def released(passages: list[Passage]) -> Iterator[_Item]:
+        ready = deque(passages)
+        while waiting and (ready or not isinstance(waiting[0], Entry)):
+            item = waiting.popleft()
+            yield cast(_Item, item._replace(passage=ready.popleft())) if isinstance(item, Entry) else item
+
+    try:
+        for item in items:
+            waiting.append(item)
+            yield from released(surroundings.add(item.passage) if isinstance(item, Entry) else [])
+    except PolysemeError:
+        yield from released(surroundings.flush(last=False))
+        raise
+    yield from released(surroundings.flush(is_last()))
 
 
 def in_language(entries: Iterable[Entry], lang: str, name: str) -> Iterator[Entry]:

@@ -8,11 +8,11 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from polyseme.lexicon.quality import entry_quality, joined_mask
 from polyseme.lexicon.store import Lexicon
 from polyseme.storage.columns import gather, rows_of, starts_of
+from polyseme.storage.kernels import kernel
 from polyseme.text.batch import Batch, Voice
 
 
@@ -33,7 +33,7 @@ def coverage_weight(coverage: np.ndarray) -> np.ndarray:
     return 1 + np.log2(coverage)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def pmixture(
     scores: np.ndarray, weights: np.ndarray, cover_starts: np.ndarray, covered: np.ndarray, mixed: np.ndarray
 ) -> None:
@@ -47,7 +47,7 @@ def pmixture(
                 mixed[covered[cell]] += weights[row] * scores[covered[cell]] / total
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _mix_words(
     scores: np.ndarray,
     word_starts: np.ndarray,

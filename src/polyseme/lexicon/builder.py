@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,22 +18,37 @@ MAX_SOURCES = 64
 _COLUMNS = {
     "synset_pos": "B", "synset_supersense": "I", "word_lang": "H",
     "entry_word": "i", "entry_synset": "i", "entry_count": "i", "entry_spelling": "i", "entry_sensekey": "i",
+    "entry_share": "f", "entry_examples": "i", "entry_english": "i",
     "native_lang": "H", "native_synset": "i",
     "edge_from": "i", "edge_to": "i", "edge_kind": "B",
 }  # fmt: skip
-_TEXTS = ("definitions", "examples", "spellings", "sensekeys", "native_definitions")
+_TEXTS = ("definitions", "examples", "spellings", "sensekeys", "native_definitions", "written_examples")
+
+
+class Written(NamedTuple):
+    """What our own dictionary says of an entry."""
+
+    share: float = 0.0
+    """Of the word's uses, in percent."""
+    sentences: Sequence[str] = ()
+    english: Sequence[str] = ()
+    """Its English translations, the usual one first."""
+
+
+_UNWRITTEN = Written()
 
 
 class Builder:
     def __init__(self, base: Lexicon | None = None) -> None:
         self._base = base
         self._old = base.arrays if base else {}
-        self._columns = {name: array(code) for name, code in _COLUMNS.items()}
+        self._columns: dict[str, array[Any]] = {name: array(code) for name, code in _COLUMNS.items()}
         self._texts: dict[str, list[str]] = {name: [] for name in _TEXTS}
         self._first_text = {name: len(Strings(self._old, name)) if base else 0 for name in _TEXTS}
         self._masks = array("Q")
         self._synsets: dict[str, int] = {}
         self._words: dict[str, int] = {}
+        self._english: set[tuple[int, int]] = set()
         self._first_word = len(base.word_lang) if base else 0
         self._languages = _numbered(base.languages if base else ())
         self._supersenses = _numbered(base.supersenses if base else ("",))
@@ -58,7 +74,14 @@ class Builder:
         return synset
 
     def add_entry(
-        self, lang: str, lemma: str, synset: int, source: int, count: int = 0, sensekey: str = ""
+        self,
+        lang: str,
+        lemma: str,
+        synset: int,
+        source: int | None,
+        count: int = 0,
+        sensekey: str = "",
+        written: Written = _UNWRITTEN,
     ) -> None:
         """Of a word's senses, those added first rank first. A repeated entry adds its source and count."""
         key = fold(lemma, lang)
@@ -76,7 +99,24 @@ class Builder:
         columns["entry_count"].append(count)
         columns["entry_spelling"].append(self._add_text("spellings", lemma) if lemma != key else -1)
         columns["entry_sensekey"].append(self._add_text("sensekeys", sensekey) if sensekey else -1)
-        self._masks.append(1 << source)
+        share, sentences, english = written
+        columns["entry_share"].append(share)
+        columns["entry_examples"].append(
+            self._add_text("written_examples", "\n".join(sentences)) if sentences else -1
+        )
+        columns["entry_english"].append(self._usual(english, synset) if english else -1)
+        if lang == "en":
+            self._english.add((word, synset))
+        self._masks.append(0 if source is None else 1 << source)
+
+    def add_written(self, lang: str, lemma: str, synset: int, written: Written) -> None:
+        """For an entry that another source lists."""
+        self.add_entry(lang, lemma, synset, None, written=written)
+
+    def _usual(self, english: Sequence[str], synset: int) -> int:
+        """The first of these English words that has the synset, or -1."""
+        words = (self._words.get(f"en {fold(word, 'en')}", -1) for word in english)
+        return next((word for word in words if (word, synset) in self._english), -1)
 
     def add_definition(self, lang: str, synset: int, text: str) -> None:
         self._columns["native_lang"].append(_number(self._languages, lang))
@@ -153,6 +193,12 @@ def _merged_entries(arrays: Arrays, masks: np.ndarray) -> Arrays:
         for name, column in arrays.items()
         if name.startswith("entry_") and name in _COLUMNS
     }
+    result["entry_share"] = np.bincount(merged, arrays["entry_share"], len(first))[order].astype(np.float32)
+    for name in ("entry_examples", "entry_english"):
+        rows = np.flatnonzero(arrays[name] >= 0)[::-1]
+        firsts = np.full(len(first), -1, np.int32)
+        firsts[merged[rows]] = arrays[name][rows]
+        result[name] = firsts[order]
     result["entry_count"] = counts[order].astype(np.int32)
     result["source_sets"], sets = np.unique(all_masks[order], return_inverse=True)
     result["entry_sources"] = sets.astype(np.min_scalar_type(len(result["source_sets"])))

@@ -1,4 +1,4 @@
-"""Compiles WordNet, the Open Multilingual Wordnet and SemCor into the default lexicon."""
+"""Compiles WordNet, the Open Multilingual Wordnet, SemCor and our own dictionary into the default lexicon."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -7,8 +7,10 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from polyseme.data import omw, semcor, wordnet
-from polyseme.lexicon import links
+from polyseme.data.dictionary import Dictionary
+from polyseme.lexicon import links, written
 from polyseme.lexicon.builder import Builder
+from polyseme.lexicon.grammar import grammar_of
 from polyseme.lexicon.languages import language_code
 from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import Edge, Lexicon, Source
@@ -51,7 +53,6 @@ def compile_lexicon(
     """Senses and tagged texts are passed in so that tuning can hold some of SemCor out of both."""
     builder = Builder()
     exceptions = wordnet.read_exceptions(packages["wordnet"])
-    stopwords = _stopwords(packages["stopwords"])
     with progress("Compiling the lexicon", total=100) as advance:
         synsets = list(wordnet.read_synsets(packages["wordnet"]))
         _add_wordnet(builder, synsets, senses)
@@ -59,7 +60,9 @@ def compile_lexicon(
         firsts = links.first_senses(
             (fold(s.lemma, "en"), s.synset_id[-1], builder.find_synset(s.synset_id), s.times) for s in senses
         )
-        linked = links.definition_linker(lambda *word: firsts.get(word), exceptions, set(stopwords["en"]))
+        linked = links.definition_linker(
+            lambda *word: firsts.get(word), exceptions, grammar_of("en").stopwords
+        )
         builder.add_edges(
             Edge.DEFINITION,
             [(at, to) for at, synset in enumerate(synsets) for to in linked(synset.definition)],
@@ -67,6 +70,11 @@ def compile_lexicon(
         advance(15)
         _add_semcor(builder, senses, tagged)
         advance(10)
+        dictionary = Dictionary()
+        source = written.add_english(builder, dictionary, [synset.supersense for synset in synsets], linked)
+        # Ours come first, so that a word's senses are in the order of their shares, and spelled as we do.
+        for lang in dictionary.languages():
+            written.add_entries(builder, dictionary, lang, source)
         plurals = _add_wordnets(builder, packages["omw-1.4"], lambda share: advance(40 * share))
         _add_wordnets(builder, packages["extended_omw"], lambda share: advance(15 * share))
         store = builder.finish()
@@ -76,12 +84,17 @@ def compile_lexicon(
         next(e for e in lexicon.lookup(synset.lemmas[0], "en") if lexicon.entry_synset[e] == at)
         for at, synset in enumerate(synsets)
     ]
+    modern = range(len(synsets), len(lexicon))
+    narrow, broad = lexicon.edges(Edge.HYPERNYM)
     naming = {
-        "synset_head": np.array(heads, np.int32),
-        "synset_satellite": np.array([synset.satellite for synset in synsets]),
+        "synset_head": np.array(
+            [*heads, *(lexicon.entries_of(synset, "en")[0] for synset in modern)], np.int32
+        ),
+        "synset_satellite": np.array([synset.satellite for synset in synsets] + [False] * len(modern)),
+        "modern_hypernym": broad[narrow >= len(synsets)],
     }
-    morphology = {"exceptions": exceptions, "exceptions_ar": plurals, "stopwords": stopwords}
-    return Bundle({**store.arrays, **naming}, {**store.meta, **morphology})
+    morphology = {"exceptions": exceptions, "exceptions_ar": plurals}
+    return Bundle({**store.arrays, **naming}, {**store.meta, **morphology, "wordnet_size": len(synsets)})
 
 
 def _add_wordnet(
@@ -153,14 +166,3 @@ def _source(folder: str, header: omw.Header, files: Files) -> Source:
     citation = bibliography.decode(errors="replace").strip() if bibliography else EXTENDED_OMW
     title = {"slk": "Slovak and Lithuanian WordNets", "cldr": "Unicode CLDR"}.get(folder, header.title)
     return Source(folder, title, header.url, header.licence, citation)
-
-
-def _stopwords(files: Files) -> dict[str, list[str]]:
-    names = {
-        "arabic": "ar", "azerbaijani": "az", "bengali": "bn", "danish": "da", "dutch": "nl", "english": "en",
-        "finnish": "fi", "french": "fr", "german": "de", "greek": "el", "hungarian": "hu", "indonesian": "id",
-        "italian": "it", "kazakh": "kk", "nepali": "ne", "norwegian": "nb", "portuguese": "pt",
-        "romanian": "ro", "russian": "ru", "slovene": "sl", "spanish": "es", "swedish": "sv", "tajik": "tg",
-        "turkish": "tr",
-    }  # fmt: skip
-    return {lang: files[name].decode().split() for name, lang in names.items() if name in files}

@@ -4,11 +4,16 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from polyseme.data.dictionary import Dictionary
 from polyseme.lexicon.added.store import LexiconStore
 from polyseme.lexicon.store import FORMAT, Lexicon
 from polyseme.options import names
 from polyseme.storage import bundle
 from polyseme.storage.home import data_home
+
+
+def compiled_path(home: Path) -> Path:
+    return home / "cache" / f"lexicon-{FORMAT}-{Dictionary().fingerprint()}.safetensors"
 
 
 def open_lexicon(
@@ -27,6 +32,6 @@ def open_lexicon(
 
         return compile_default(corpora(folder, DEFAULT_PACKAGES, nltk_data))
 
-    store = bundle.cached(folder / "cache" / f"lexicon-{FORMAT}.safetensors", compile_store)
+    store = bundle.cached(compiled_path(folder), compile_store)
     default = Lexicon(store, folder / "cache" / store.checksum)
     return stored.combined(default, added) if added else default

@@ -14,6 +14,7 @@ import numpy as np
 import regex
 from scipy.sparse import csr_array, eye_array
 
+from polyseme.lexicon.grammar import grammar_of
 from polyseme.lexicon.morphy import base_forms
 from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import Edge, Lexicon
@@ -34,7 +35,7 @@ class Splitter:
 
     def __init__(self, lexicon: Lexicon, lang: str) -> None:
         self._lexicon, self._lang = lexicon, lang
-        self._stopwords = {fold(word, lang) for word in lexicon.meta.get("stopwords", {}).get(lang, ())}
+        self._stopwords = grammar_of(lang).stopwords
         self._exceptions = lexicon.meta.get("exceptions") if lang == "en" else None
         self._base = lru_cache(maxsize=1 << 17)(self._uninflected)
 

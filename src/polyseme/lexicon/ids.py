@@ -63,10 +63,13 @@ def looks_like_id(text: str) -> bool:
 def spell(lexicon: Lexicon, synset: int, style: str, entry: int = -1) -> str:
     """A synset's id in one of `STYLES`. A concept from an added lexicon has only its own id, in every style.
 
+    The other styles are WordNet's, so they spell a modern sense's hypernym.
     A sense key names a lemma too: that of `entry` if it has a key, or else the synset's first English one.
     """
     if style not in STYLES:
         raise OptionError(f"There is no id style {style!r}. Choose from {', '.join(STYLES)}.")
+    if style != "synset" and synset in lexicon.modern:
+        synset, entry = lexicon.in_wordnet(synset), -1
     id = lexicon.synset_ids[synset]
     if style == "synset" or synset >= lexicon.wordnet_size:
         return id

@@ -1,13 +1,31 @@
 """One code for each language, however it is spelled."""
 
 MAIN_LANGUAGES = (
-    "ar", "bg", "ca", "cs", "da", "de", "el", "en", "es", "eu", "fi", "fr", "gl", "hr", "id",
-    "it", "ja", "lt", "ms", "nb", "nl", "pl", "pt", "ro", "ru", "sk", "sl", "sv", "th", "zh",
+    "ar", "bg", "ca", "cs", "da", "de", "el", "en", "es", "eu", "fi", "fr", "gl", "hi", "hr", "hu", "id", "it",
+    "ja", "ko", "lt", "ms", "nb", "nl", "pl", "pt", "ro", "ru", "sk", "sl", "sv", "th", "tr", "uk", "vi", "zh",
 )  # fmt: skip
-"""Those with over 10,000 synsets in the default lexicon."""
+"""Those with rules of their own, and words for everyday text in the default lexicon."""
 
 # The wordnets are Bokmål, and Wiktionary files Croatian under Serbo-Croatian.
-_FILED_UNDER = {"no": "nb", "hbs": "hr", "sh": "hr"}
+_FILED_UNDER = {"no": "nb", "hbs": "hr", "sh": "hr", "sr": "hr", "bs": "hr", "cnr": "hr"}
+_OWN_NAMES = ("sr", "bs", "cnr")
+"""Their words are filed with Croatian's, but a result keeps their code."""
+
+
+def reported_code(tag: str, code: str) -> str:
+    """What a result calls the language `tag`, which the lexicon files under `code`."""
+    if code != "hr" or tag == code:
+        return code
+    import langcodes
+
+    own = langcodes.Language.get(tag.strip()).language
+    return own if own in _OWN_NAMES and tag.strip().lower() not in ("sh", "hbs") else code
+
+
+def language_name(code: str) -> str:
+    import langcodes
+
+    return langcodes.Language.get(code).display_name()
 
 
 def language_code(tag: str) -> str | None:

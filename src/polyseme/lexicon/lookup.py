@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from polyseme.data.dictionary import unbracketed
 from polyseme.errors import InputError
 from polyseme.lexicon import ids
 from polyseme.lexicon.store import UPOS, Lexicon
@@ -42,7 +43,8 @@ def overview(store: Lexicon, lang: str | None) -> Record:
     }
 
 
-def _concept(store: Lexicon, synset: int, entry: int = -1) -> Record:
+def _concept(store: Lexicon, synset: int, entries: list[int], entry: int = -1) -> Record:
+    """`entries` are those whose model-written examples to show."""
     sense = store.sense(synset)
     styles = ids.STYLES if synset < store.wordnet_size else ("synset",)
     return {style: ids.spell(store, synset, style, entry) for style in styles} | {
@@ -50,6 +52,10 @@ def _concept(store: Lexicon, synset: int, entry: int = -1) -> Record:
         "supersense": sense.supersense,
         "definition": sense.definition,
         "examples": store.examples[synset].splitlines(),
+        "written_examples": [
+            unbracketed(sentence)[0] for each in entries for sentence in store.written_examples(each)
+        ],
+        **({"hypernym": sense.hypernym} if sense.hypernym else {}),
     }
 
 
@@ -58,8 +64,9 @@ def _sense(store: Lexicon, entry: int) -> Record:
     return {
         "lemma": store.lemma(entry),
         "lang": lang,
-        **_concept(store, synset, entry),
+        **_concept(store, synset, [entry], entry),
         "count": int(store.entry_count[entry]),
+        "share": round(float(store.entry_share[entry]), 1),
         "synonyms": [store.lemma(other) for other in store.entries_of(synset, lang) if other != entry],
         "sources": [source.name for source in store.sources_of(entry)],
     }
@@ -70,4 +77,6 @@ def _synset(store: Lexicon, synset: int, lang: str | None) -> Record:
     for entry in store.entries_of(synset, lang):
         lemmas.setdefault(store.entry_lang(entry), []).append(store.lemma(entry))
     english_first = sorted(lemmas, key=lambda code: (code != "en", code))
-    return _concept(store, synset) | {"lemmas": {code: lemmas[code] for code in english_first}}
+    return _concept(store, synset, store.entries_of(synset, lang or "en")) | {
+        "lemmas": {code: lemmas[code] for code in english_first}
+    }

@@ -1,10 +1,10 @@
 """Which synsets tend to share a word. A word that has one of them in a thin lexicon may well mean the others."""
 
 import numpy as np
-from numba import njit
 
 from polyseme.lexicon.store import Lexicon
 from polyseme.storage.bundle import Bundle
+from polyseme.storage.kernels import kernel
 
 KEPT = 12
 ENGLISH_WEIGHT = 6.0
@@ -22,7 +22,7 @@ class Pivots:
         return _best(self._partners, self._support, np.array(synsets, np.int32), most).tolist()
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _best(partners: np.ndarray, support: np.ndarray, synsets: np.ndarray, most: int) -> np.ndarray:
     found = np.empty((len(synsets) * KEPT, 3), np.int64)
     totals, count = np.zeros(len(found)), 0
@@ -63,7 +63,7 @@ def pivots(lexicon: Lexicon) -> tuple[np.ndarray, np.ndarray]:
     return arrays["partners"], arrays["support"]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _partners(
     synset_starts: np.ndarray,
     synset_entries: np.ndarray,

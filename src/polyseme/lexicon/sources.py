@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
 
-from polyseme.errors import DataError, OptionError
+from polyseme.errors import DataError, OptionError, root_cause
 from polyseme.lexicon.packages import UNREADABLE, Catalogue, Corpus, Package, digest
 from polyseme.storage.files import replacing
 from polyseme.storage.home import offline
 
-DEFAULT_PACKAGES = ("wordnet", "omw-1.4", "extended_omw", "semcor", "stopwords")
+DEFAULT_PACKAGES = ("wordnet", "omw-1.4", "extended_omw", "semcor")
 
 _FAILED = (*UNREADABLE, tarfile.TarError)
 
@@ -122,10 +122,7 @@ class _Search:
             self._failed(url, error)
 
     def _failed(self, url: str, error: BaseException) -> None:
-        """Note the innermost error, since `requests` wraps a refused connection in three others."""
-        while (inner := error.__cause__ or error.__context__) and inner is not self._callers_error:
-            error = inner
-        self.failures.append(f"{url}: {str(error) or type(error).__name__}")
+        self.failures.append(f"{url}: {root_cause(error, self._callers_error)}")
 
     def _keep(self, package: Package, files: Iterable[tuple[str, bytes]]) -> None:
         """Zip the files as NLTK does. The zip gets its name only once it is whole and right."""

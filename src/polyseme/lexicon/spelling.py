@@ -3,6 +3,7 @@
 A change here changes the store's keys, so it needs a new `store.FORMAT`.
 """
 
+import re
 import unicodedata
 from itertools import chain
 
@@ -13,7 +14,7 @@ _POINTS = chain(
 )  # fmt: skip
 _EVERYWHERE = str.maketrans(
     dict.fromkeys(map(chr, chain(map(ord, _INVISIBLE), _POINTS)))
-    | dict.fromkeys("’‘ʼ", "'")
+    | dict.fromkeys("’‘ʼ`", "'")
     | dict.fromkeys("‐‑", "-")
     | dict.fromkeys("أإآٱ", "ا")
     | {"_": " ", "œ": "oe", "ş": "ș", "ţ": "ț"}
@@ -23,17 +24,33 @@ _OPTIONAL = {
     "bg": _STRESS | {"ѝ": "и"},
     "ca": {"·": ""},
     "fr": {"æ": "ae"},
+    "hr": dict(zip("абвгдђежзијклмнопрстћуфхцчш", "abvgdđežzijklmnoprstćufhcčš", strict=True))
+    | {"љ": "lj", "њ": "nj", "џ": "dž"},
     "ru": _STRESS | {"ё": "е"},
     "uk": _STRESS,
+    "hi": {"\u093c": "", "ँ": "ं"},
+    "tr": {"â": "a", "î": "i", "û": "u"},
 }
 _BY_LANGUAGE = {lang: _EVERYWHERE | str.maketrans(table) for lang, table in _OPTIONAL.items()}
+_DOTLESS_I = ("tr", "az")
+_EARLY_TONE = re.compile(r"[òóỏõọ][ae]\b|[ùúủũụ]y\b")
+"""Vietnamese is written both ways: `hòa` and `hoà`."""
+
+
+def _tone_on_second_vowel(match: re.Match[str]) -> str:
+    first, tone, second = list(unicodedata.normalize("NFD", match[0]))
+    return unicodedata.normalize("NFC", first + second + tone)
 
 
 def fold(text: str, lang: str) -> str:
     """Without case, optional marks or typographic variants, and with single spaces. Accents stay."""
+    if lang in _DOTLESS_I:
+        text = unicodedata.normalize("NFC", text).replace("İ", "i").replace("I", "ı")
     if text.isascii():
-        folded = text.lower().replace("_", " ")
+        folded = text.lower().replace("_", " ").replace("`", "'")
     else:
-        folded = unicodedata.normalize("NFKC", text).casefold()
+        folded = unicodedata.normalize("NFKC", text.replace("´", "'")).casefold()
         folded = unicodedata.normalize("NFC", folded).translate(_BY_LANGUAGE.get(lang, _EVERYWHERE))
+        if lang == "vi":
+            folded = _EARLY_TONE.sub(_tone_on_second_vowel, folded)
     return " ".join(folded.split())

@@ -18,9 +18,10 @@ from polyseme.lexicon.spelling import fold
 from polyseme.storage import bundle
 from polyseme.storage.bundle import Bundle
 from polyseme.storage.columns import Index, Strings
+from polyseme.storage.files import is_writable
 from polyseme.word import Sense
 
-FORMAT = 1
+FORMAT = 2
 POS = "nvar"
 UPOS = ("NOUN", "VERB", "ADJ", "ADV")
 
@@ -60,7 +61,10 @@ class Lexicon:
         self.sources = tuple(Source(*source) for source in store.meta["sources"])
         self.supersenses: tuple[str, ...] = tuple(store.meta["supersenses"])
         self.wordnet_size: int = store.meta["wordnet_size"]
-        """How many synsets are WordNet's. The rest come from added lexicons."""
+        """How many synsets are WordNet's."""
+        self._modern_hypernym = arrays.get("modern_hypernym", np.zeros(0, np.int32))
+        self.modern = range(self.wordnet_size, self.wordnet_size + len(self._modern_hypernym))
+        """Our own senses. Those after them come from added lexicons."""
 
         self.synset_ids = Index(arrays, "synset_ids")
         self.synset_pos = arrays["synset_pos"]
@@ -79,6 +83,10 @@ class Lexicon:
         self.entry_word = arrays["entry_word"]
         self.entry_synset = arrays["entry_synset"]
         self.entry_count = arrays["entry_count"]
+        self.entry_share = arrays["entry_share"]
+        """The percentage of its word's uses that our dictionary gives the entry, or 0."""
+        self.entry_english = arrays["entry_english"]
+        """The English word that our dictionary gives as its translation, or -1."""
         self.synset_starts = arrays["synset_starts"]
         self.synset_entries = arrays["synset_entries"]
         """A synset's entries are `synset_entries[synset_starts[synset]:synset_starts[synset + 1]]`."""
@@ -141,6 +149,15 @@ class Lexicon:
         key = self._sensekey[entry]
         return self._sensekeys[key] if key >= 0 else None
 
+    def written_examples(self, entry: int) -> list[str]:
+        """Our dictionary's sentences for an entry, each with the word in [brackets]."""
+        row = self.arrays["entry_examples"][entry]
+        return Strings(self.arrays, "written_examples")[row].split("\n") if row >= 0 else []
+
+    def in_wordnet(self, synset: int) -> int:
+        """The WordNet hypernym of one of our modern senses. Any other synset stands for itself."""
+        return int(self._modern_hypernym[synset - self.modern.start]) if synset in self.modern else synset
+
     def source_masks(self, entries: np.ndarray | slice) -> np.ndarray:
         """For each entry, a bit for each of `sources` that lists it."""
         return self.arrays["source_sets"][self.arrays["entry_sources"][entries]]
@@ -174,13 +191,19 @@ class Lexicon:
 
     def derived(self, name: str, build: Callable[[], Bundle]) -> Bundle:
         """Arrays worked out from this lexicon, built once and kept on disk. `name` carries their version."""
-        return bundle.cached(self._cache / f"{name}.safetensors", build) if self._cache else build()
+        if not self._cache:
+            return build()
+        path = self._cache / f"{name}.safetensors"
+        # A read-only data folder serves what it wasn't prepared for too, more slowly.
+        return bundle.cached(path, build) if path.exists() or is_writable(self._cache) else build()
 
     def _sense(self, synset: int, entry: int = -1) -> Sense:
+        hypernym = self.in_wordnet(synset)
         return Sense(
             self.synset_ids[synset],
             f"i{synset + 1}" if synset < self.wordnet_size else None,
             self.definitions[synset],
             self.supersenses[self._supersense[synset]] or None,
             self.sensekey(entry) if entry >= 0 else None,
+            *((self.synset_ids[hypernym], f"i{hypernym + 1}") if hypernym != synset else ()),
         )

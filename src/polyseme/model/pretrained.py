@@ -2,12 +2,13 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from polyseme.errors import DataError
-from polyseme.storage.home import offline
+from polyseme.errors import DataError, root_cause
+from polyseme.storage.home import environment, offline
 
 WEIGHTS, TOKENIZER, CONFIG = "model.safetensors", "tokenizer.json", "config.json"
 WITHOUT_ENCODER = "Or use --method graph, which needs no encoder."
@@ -81,17 +82,21 @@ def _sha256(path: Path) -> str:
 def _locate(source: str, revision: str, name: str) -> Path:
     if Path(source).is_absolute():
         return Path(source, name)
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    # The hub's client would report the user's tools, and reads another variable for certificates than `requests`.
+    bundle = os.environ.get("REQUESTS_CA_BUNDLE")
+    trusted = {"SSL_CERT_DIR" if Path(bundle).is_dir() else "SSL_CERT_FILE": bundle} if bundle else {}
+    with environment(HF_HUB_DISABLE_TELEMETRY="1", **trusted):
+        from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    # `hf_hub_download` may call the hub even when it is told to use local files only.
-    if isinstance(kept := try_to_load_from_cache(source, name, revision=revision), str):
-        return Path(kept)
-    if offline():
-        raise _unavailable(source, "POLYSEME_OFFLINE is set")
-    try:
-        return Path(hf_hub_download(source, name, revision=revision))  # It shows a progress bar.
-    except Exception as error:  # The hub's client lets its HTTP library's own errors through.
-        raise _unavailable(source, str(error).partition("\n")[0] or type(error).__name__) from error
+        # `hf_hub_download` may call the hub even when it is told to use local files only.
+        if isinstance(kept := try_to_load_from_cache(source, name, revision=revision), str):
+            return Path(kept)
+        if offline():
+            raise _unavailable(source, "POLYSEME_OFFLINE is set")
+        try:
+            return Path(hf_hub_download(source, name, revision=revision))  # It shows a progress bar.
+        except Exception as error:  # The hub's client lets its HTTP library's own errors through.
+            raise _unavailable(source, root_cause(error)) from error
 
 
 def _unavailable(repository: str, cause: str) -> DataError:

@@ -1,21 +1,29 @@
 """Opens a graph as an ONNX Runtime session."""
 
+import os
 from collections.abc import Mapping
+from typing import TypeAlias
 
 import numpy as np
-import onnxruntime
 
 from polyseme.errors import OptionError
 from polyseme.storage.bundle import Bundle
+
+# By its Privacy.md, only this stops it from keeping a device id and calling Microsoft. It must be set on starting.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import onnxruntime
+
+onnxruntime.disable_telemetry_events()  # For Windows's own tracing, and a process that imported it earlier.
+
+Session: TypeAlias = onnxruntime.InferenceSession
 
 PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 SLOW_FUSIONS = ["SkipLayerNormFusion"]
 """Its kernel takes several times as long as the two that it replaces."""
 
 
-def session(
-    graph: Bundle, arrays: Mapping[str, np.ndarray], device: str = "cpu"
-) -> onnxruntime.InferenceSession:
+def session(graph: Bundle, arrays: Mapping[str, np.ndarray], device: str = "cpu") -> Session:
     """`graph` comes from `polyseme.model.onnx_graphs`, and `arrays` holds the matrices that it names."""
     provider = PROVIDERS[device]
     if provider not in onnxruntime.get_available_providers():

@@ -21,7 +21,9 @@ LONGEST_CACHED = 32
 Pieces = tuple[tuple[int, int, int], ...]
 """Each piece, with its start and end."""
 
-_RUN = re.compile(r"[^\s_\ud800-\udfff]{1,1000}")
+_BROKEN = re.compile(r"(?<=[^\W\d]-)(?:\r\n?|\n)(?=[^\W\d])")
+"""A line's end inside a hyphenated word."""
+_RUN = re.compile(rf"[^\s_\ud800-\udfff]{{1,1000}}(?:{_BROKEN.pattern}[^\s_\ud800-\udfff]{{1,100}})?")
 _AS_TYPED = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")"}
 
 
@@ -77,6 +79,7 @@ class Tokenizer:
     def _cut(self, run: str) -> Pieces:
         # Capitals break a word into pieces that say little; a short word in capitals is more often an acronym.
         typed = run.lower() if len(run) > 4 and run.isupper() else _AS_TYPED.get(run, run)
+        typed = re.sub(r"-\s+", "", typed)
         pieces = self._split(typed)
         if len(typed) != len(run):
             return tuple((piece, 0, len(run)) for piece, _ in pieces)

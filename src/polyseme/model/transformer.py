@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
-from numba import njit
 
 from polyseme.model.conversion import dequantise
 from polyseme.model.sessions import session
 from polyseme.storage.bundle import Bundle
+from polyseme.storage.kernels import kernel
 
 CALL_PIECES = {"cpu": 160, "cuda": 8192}
 """Short windows share a call up to this size: on a CPU, as much as stays in its cache."""
@@ -36,7 +36,7 @@ class Encoder:
         return self._session.run(None, {"x": summed})[0]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def mean_states(states: np.ndarray, window: np.ndarray, first: np.ndarray, end: np.ndarray) -> np.ndarray:
     """For each word, the mean over its pieces."""
     means = np.zeros((len(window), states.shape[2]), np.float32)

@@ -38,7 +38,7 @@ def save(path: Path, bundle: Bundle) -> None:
         mode = scratch.stat().st_mode
         save_file(arrays, scratch, metadata)
         scratch.chmod(mode)  # safetensors makes its files private to their owner
-        position, checksum = _checksum(scratch)
+        position, _, checksum = _checksum(scratch)
         with scratch.open("r+b") as file:
             file.seek(position)
             file.write(checksum.encode())
@@ -47,11 +47,12 @@ def save(path: Path, bundle: Bundle) -> None:
 def load(path: Path) -> Bundle:
     """Map a file, after checking every byte of it."""
     try:
-        _, checksum = _checksum(path)
-        arrays, metadata = map_safetensors(path)
-        stated, meta = metadata["polyseme"][:16], metadata["polyseme"][16:]
+        _, stated, checksum = _checksum(path)
+        # Before mapping it, since Windows won't let a mapped file be replaced by a sound one.
         if stated != checksum:
             raise ValueError("its checksum differs")
+        arrays, metadata = map_safetensors(path)
+        meta = metadata["polyseme"][len(checksum) :]
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise DataError(f"{path} is missing or damaged ({error}). Restore it from a good copy.") from error
     return Bundle(arrays, json.loads(meta), checksum)
@@ -98,8 +99,8 @@ def map_safetensors(path: Path) -> tuple[dict[str, np.ndarray], dict[str, str]]:
     return arrays, metadata
 
 
-def _checksum(path: Path) -> tuple[int, str]:
-    """Where the file states its checksum, and the checksum of everything around that."""
+def _checksum(path: Path) -> tuple[int, str, str]:
+    """Where the file states its checksum, what it states, and the checksum of everything around that."""
     marker = b'"polyseme":"'
     digest = xxhash.xxh3_64()
     with path.open("rb", buffering=0) as file:
@@ -110,4 +111,4 @@ def _checksum(path: Path) -> tuple[int, str]:
         buffer = memoryview(bytearray(1 << 18))
         while size := file.readinto(buffer):
             digest.update(buffer[:size])
-    return position, digest.hexdigest()
+    return position, head[position : position + len(BLANK_CHECKSUM)].decode(), digest.hexdigest()

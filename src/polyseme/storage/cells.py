@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from polyseme.errors import InputError
 
 MAX_ROW_CHARS = 1_000_000
+MAX_TITLE_LINES = 100
+"""Above a table's header."""
 
 # `"Hey Jude" is a song`: a spreadsheet would have doubled these quotes, so they were typed and are text.
 _TYPED_QUOTES = re.compile(r'(?<![^\t])"[^"\t]+"[^"\t\r\n][^\t\r\n]*')

@@ -21,6 +21,9 @@ BOM = "\ufeff"
 _CHUNK = 1 << 16
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open}
 _REMEDY = "Name its encoding with --encoding, such as --encoding windows-1252 or --encoding utf-16le."
+PDF = "a PDF file. Get its text first, for example with `pdftotext`, and give that."
+WORD = "a Word or other office file. Save it as plain text or CSV, or convert it with `pandoc -t plain`."
+_BINARY = {b"%PDF-": PDF, b"PK\x03\x04": WORD, b"\xd0\xcf\x11\xe0": WORD, b"{\\rtf1": WORD}
 _BAD_BYTES = "\udfff"
 """Stands for bytes that don't decode. No valid text has a lone surrogate."""
 _Item = TypeVar("_Item")
@@ -35,6 +38,16 @@ def strictly(items: Iterable[_Item | InputError]) -> Iterator[_Item]:
         if isinstance(item, InputError):
             raise item
         yield item
+
+
+def joined(texts: Iterable[str], limit: int, name: str, remedy: str) -> str:
+    """For a format that its library can only read whole."""
+    pieces, size = [], 0
+    for text in texts:
+        if (size := size + len(text)) > limit:
+            raise over_limit(name, "file", limit, "characters", remedy)
+        pieces.append(text)
+    return "".join(pieces)
 
 
 def name_of(source: Source) -> str:
@@ -71,6 +84,8 @@ def _decoded(chunks: Iterable[bytes], decoder: webencodings.IncrementalDecoder, 
     pieces = iter(chunks)
     while True:
         chunk = next(pieces, None)
+        if chunk and not started:
+            _refuse_binary(chunk, name)
         try:
             text = decoder.decode(chunk or b"", final=chunk is None)
         except UnicodeError as error:
@@ -89,6 +104,12 @@ def _decoded(chunks: Iterable[bytes], decoder: webencodings.IncrementalDecoder, 
             yield text
         if chunk is None:
             return
+
+
+def _refuse_binary(head: bytes, name: str) -> None:
+    for magic, what in _BINARY.items():
+        if head.startswith(magic):
+            raise InputError(f"{name} is {what}")
 
 
 def _not_valid(name: str, line: int, decoder: webencodings.IncrementalDecoder) -> InputError:

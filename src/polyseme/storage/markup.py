@@ -13,11 +13,13 @@ from polyseme.storage.decoding import Source, decode, read_bytes
 _DECLARED = re.compile(rb"<\?xml[^>]*\sencoding\s*=\s*[\"'](?!utf-?16)([\w.-]+)", re.IGNORECASE)
 
 
-def xml_texts(source: Source, encoding: str | None, name: str) -> Iterator[str]:
+def declared_texts(
+    source: Source, encoding: str | None, name: str, declaration: re.Pattern[bytes] = _DECLARED
+) -> Iterator[str]:
     """Pieces of a document's text. `encoding` overrules the one that it declares."""
     chunks = read_bytes(source, name)
     head = next(chunks, b"")
-    if encoding is None and (declared := _DECLARED.match(head)):
+    if encoding is None and (declared := declaration.match(head)):
         encoding = declared[1].decode()
     return decode(chain([head], chunks), encoding, name)
 

@@ -28,7 +28,6 @@ class Batch:
         self.slots: list[Slot] = []
         sentence_ends, multiword, is_target, packed = [0], [], [], []
         for analysis in analyses:
-            everything = analysis.passage.targets is None
             for sentence in analysis.sentences:
                 whole = -1
                 for slot in sentence:
@@ -36,7 +35,7 @@ class Batch:
                         whole = len(self.slots) if slot.candidates else -1
                     if slot.candidates:
                         multiword.append(whole if slot.inside else -1)
-                        is_target.append(everything or slot.target >= 0)
+                        is_target.append(analysis.whole or slot.target >= 0)
                         packed.append(slot.candidates.packed)
                         self.slots.append(slot)
                 sentence_ends.append(len(self.slots))

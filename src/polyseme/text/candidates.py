@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.lexicon.grammar import grammar_of
 from polyseme.lexicon.pivots import Pivots
 from polyseme.lexicon.store import POS, Lexicon
 from polyseme.text.inventory import Inventory
+from polyseme.text.lemmatiser import Lemmatiser
 from polyseme.text.mention import Match, Reading
 
 CANDIDATE = np.dtype(
@@ -22,6 +24,8 @@ _pack = struct.Struct(f"<{CANDIDATE.itemsize // 4}i").pack
 MOST_PIVOTED = {"thin": 8, "full": 2}
 """Where a lexicon has most senses already, more guesses cost both time and accuracy."""
 SHORTEST_LOAN = 5
+_CAPITAL_IN_ENGLISH = ("noun.time", "noun.communication")
+"""Days, months and languages."""
 
 
 class Guess(IntEnum):
@@ -78,16 +82,25 @@ def candidate_set(candidates: Iterable[tuple[Row, str]]) -> CandidateSet | None:
 
 class Candidates:
     def __init__(
-        self, lexicon: Lexicon, lang: str, inventory: Inventory | None = None, guess: bool = False
+        self,
+        lexicon: Lexicon,
+        lang: str,
+        inventory: Inventory | None = None,
+        guess: bool = False,
+        wordnet_only: bool = False,
     ) -> None:
         """With `guess`, the senses that the lexicon lists are joined by likely ones that it doesn't."""
         self._pivots = Pivots(lexicon) if guess else None
         self._most_pivoted = MOST_PIVOTED["thin" if guess and lexicon.is_thin(lang) else "full"]
         self._lexicon = lexicon
         self._lang = lang
+        self._left_out = lexicon.modern if wordnet_only else range(0)
         self._inventory = inventory
+        grammar = grammar_of(lang)
+        self._lemmatise, self._capital_nouns = Lemmatiser(lexicon, grammar.dictionary), grammar.capital_nouns
         self._synset_pos = lexicon.synset_pos.data
         self._entry_synset = lexicon.entry_synset.data
+        self._entry_share = lexicon.entry_share.data
         self.listed = lru_cache(maxsize=1 << 16)(self._listed)
 
     def from_inventory(self, lemma: str, pos: str, readings: tuple[Reading, ...]) -> CandidateSet | None:
@@ -108,17 +121,49 @@ class Candidates:
     def _listed(self, readings: tuple[Reading, ...]) -> CandidateSet | None:
         lexicon = self._lexicon
         candidates = []
-        for number, (word, allowed, match) in enumerate(readings):
+        for number, (word, allowed, match, lemma) in enumerate(readings):
             ranks, key = [0] * len(POS), lexicon.word_key(word)
             guess = Guess.HEAD if match == Match.HEAD else Guess.NONE
             for entry in lexicon.word_entries(word):
                 synset = self._entry_synset[entry]
                 pos = self._synset_pos[synset]
-                if POS[pos] in allowed:
+                if POS[pos] in allowed and synset not in self._left_out:
                     row = Row(synset, entry, ranks[pos], number, match, guess)
-                    candidates.append((row, lexicon.lemma(entry, key)))
+                    candidates.append((row, lemma or self._spelled(entry, key)))
                     ranks[pos] += 1
-        return candidate_set([*candidates, *self._pivoted(candidates)] if self._pivots else candidates)
+        # Our own entries list all of a word's meanings, so only other words are guessed for.
+        written = any(self._entry_share[row.entry] for row, _ in candidates)
+        return candidate_set(
+            [*candidates, *self._pivoted(candidates)] if self._pivots and not written else candidates
+        )
+
+    def _spelled(self, entry: int, key: str) -> str:
+        """Sources other than WordNet capitalise at random: `Lundi`, or German nouns without their capital."""
+        lexicon, synset = self._lexicon, self._entry_synset[entry]
+        lemma, is_noun = lexicon.lemma(entry, key), POS[self._synset_pos[synset]] == "n"
+        if (
+            self._lang == "en"
+            or synset >= lexicon.wordnet_size
+            or not (lemma.isalpha() and lemma[1:].islower())
+        ):
+            return lemma
+        lower = lemma.lower()
+        if self._capital_nouns and is_noun:
+            # A numeral is filed as a noun, since WordNet's are.
+            numeral = lexicon.supersenses[lexicon.synset_supersense[synset]] == "noun.quantity" and any(
+                lexicon.lemma(other).isdecimal() for other in lexicon.entries_of(synset, "en")
+            )
+            if numeral and self._lemmatise.get(lower) == lower:
+                return lower
+            return lemma.capitalize() if lemma.capitalize() in self._lemmatise else lemma
+        if lemma != lower and self._lemmatise.get(lower) == lower and not (is_noun and self._is_name(synset)):
+            return lower
+        return lemma
+
+    def _is_name(self, synset: int) -> bool:
+        lexicon = self._lexicon
+        capital = lexicon.lemma(int(lexicon.arrays["synset_head"][synset]))[0].isupper()
+        return capital and lexicon.supersenses[lexicon.synset_supersense[synset]] not in _CAPITAL_IN_ENGLISH
 
     def _pivoted(self, listed: list[tuple[Row, str]]) -> list[tuple[Row, str]]:
         assert self._pivots
@@ -127,6 +172,7 @@ class Candidates:
             (Row(synset, -1, 0, row.reading, row.match, Guess.PIVOT, support), lemma)
             for synset, support, place in found
             for row, lemma in [listed[place]]
+            if synset not in self._left_out
         ]
 
     def borrowed(self, lemma: str, pos: str) -> CandidateSet | None:
@@ -134,5 +180,7 @@ class Candidates:
         allowed = "".join(letter for letter in pos if letter in "na") if len(lemma) >= SHORTEST_LOAN else ""
         entries = self._lexicon.lookup(lemma, "en", allowed)
         return candidate_set(
-            (Row(self._entry_synset[e], rank=n, guess=Guess.LOAN), lemma) for n, e in enumerate(entries)
+            (Row(self._entry_synset[e], rank=n, guess=Guess.LOAN), lemma)
+            for n, e in enumerate(entries)
+            if self._entry_synset[e] not in self._left_out
         )

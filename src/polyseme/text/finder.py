@@ -8,14 +8,22 @@ from typing import TypeVar
 import regex
 
 from polyseme.document import Token
+from polyseme.lexicon.grammar import grammar_of
 from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import POS, Lexicon
+from polyseme.text.clitics import Clitics
 from polyseme.text.forms import Form, Forms, Item
-from polyseme.text.grammar import grammar_of
 from polyseme.text.mention import FUNCTION_WORD, NAME, NUMBER, UNKNOWN_WORD, URL, Match, Mention, Reading
 from polyseme.text.morphology import restricted
 from polyseme.text.multiwords import Multiwords
-from polyseme.text.splitting import LONGEST_SENTENCE, LONGEST_WORD, UNSPACED, sentence_ends, word_pattern
+from polyseme.text.splitting import (
+    LINE_END_HYPHEN,
+    LONGEST_SENTENCE,
+    LONGEST_WORD,
+    UNSPACED,
+    sentence_ends,
+    word_pattern,
+)
 from polyseme.text.tables import Tables, without_accents
 from polyseme.text.token_filter import TokenFilter
 from polyseme.text.unspaced import Segmenter
@@ -35,19 +43,20 @@ class Finder:
     def __init__(self, lexicon: Lexicon, lang: str) -> None:
         self.lang = lang
         self._lexicon = lexicon
-        self._grammar = grammar = grammar_of(lang, lexicon.meta.get("stopwords", {}).get(lang, ()))
+        self._grammar = grammar = grammar_of(lang)
         self._tables = tables = Tables(lexicon, grammar)
         self._pattern = word_pattern(grammar)
         self._forms = Forms(lexicon, grammar, tables)
         self._segmenter = Segmenter(grammar, tables, self._forms) if grammar.segmenter else None
-        self._token_filter = TokenFilter(lexicon, grammar)
+        self._token_filter = TokenFilter(lexicon, grammar, self._forms.lemmatise)
         self._multiwords = Multiwords(lexicon, grammar, tables, self._forms)
+        self._clitics = Clitics(lexicon, grammar, self._forms)
         self._lemma_readings = lru_cache(1 << 16)(self._look_up_lemma)
 
     def find(self, text: str) -> list[list[Mention]]:
         """The words of each sentence, without punctuation."""
         return [
-            self._multiwords.join(text, items, self._token_filter.mentions(text, items))
+            self._joined(text, items, self._token_filter.mentions(text, items))
             for sentence in self._sentences(text)
             for items in _capped(sentence)
         ]
@@ -67,7 +76,7 @@ class Finder:
                 words = self._token_filter.mentions(text, items)
                 words = [self._as_given(text, *pair) for pair in zip(tokens, words, strict=True)]
                 if multiwords:
-                    words = [w for word in self._multiwords.join(text, items, words) for w in _fitting(word)]
+                    words = [w for word in self._joined(text, items, words) for w in _fitting(word)]
                     words.sort(key=lambda word: word.start)
                 found.append(words)
         return found
@@ -89,7 +98,11 @@ class Finder:
 
     def is_real_word(self, written: str) -> bool:
         """For a word that the lexicon lacks: whether the language's dictionary of forms has it."""
-        return self._tables.is_other_word(fold(written, self.lang))
+        return self._tables.is_other_word(fold(written, self.lang)) or written in self._forms.lemmatise
+
+    def _joined(self, text: str, items: list[Item], words: list[Mention]) -> list[Mention]:
+        words = self._clitics.before_hyphens(text, items, words)
+        return self._clitics.with_reflexives(text, items, self._multiwords.join(text, items, words))
 
     def _sentences(self, text: str) -> Iterator[list[Item]]:
         ends = sentence_ends(text, self.lang)
@@ -110,12 +123,36 @@ class Finder:
         return len(key) <= 3 and key in self._grammar.titles and text[last[1] : following[0]] == ". "
 
     def _items(self, text: str) -> Iterator[Item]:
-        form = self._forms.of
-        for match in self._pattern.finditer(text):
+        form, hyphenated = self._forms.of, bool(LINE_END_HYPHEN.search(text))
+        matches = self._pattern.finditer(text)
+        for match in matches:
+            if match.lastgroup == "markup":
+                continue
+            start, end = match.span()
             if self._segmenter and _UNSPACED.match(match[0]):
-                yield from self._segmenter.items(match[0], match.start())
-            else:
-                yield match.start(), match.end(), form(match[0])
+                yield from self._segmenter.items(match[0], start)
+                continue
+            if hyphenated and self._continuation(text, match):
+                end = next(matches).end()
+            yield start, end, form(text[start:end])
+
+    def _continuation(self, text: str, first: regex.Match[str]) -> bool:
+        """Whether a hyphen at the end of the line parts one word, as in `ten-ant`, and not two, as in `well-known`."""
+        gap = LINE_END_HYPHEN.match(text, first.end() - first[0].endswith("\u00ad"))
+        second = (
+            gap and first[0][-1:].replace("\u00ad", "a").isalpha() and self._pattern.match(text, gap.end())
+        )
+        if not second or not second[0][0].isalpha() or second[0][0].isupper() != first[0][-2:].isupper():
+            return False
+
+        def is_word(written: str) -> bool:
+            form = self._forms.of(written)
+            listed = form.reason == FUNCTION_WORD or any(each.match < Match.LOOSE for each in form.readings)
+            return listed or self.is_real_word(written)
+
+        if self._lexicon.find_word(self.lang, fold(f"{first[0]}-{second[0]}", self.lang)) >= 0:
+            return False
+        return is_word(first[0] + second[0]) or not (is_word(first[0]) and is_word(second[0]))
 
     def _whole(self, written: str) -> Form:
         """A token as one word, though `find` might have made several of it."""
@@ -128,10 +165,11 @@ class Finder:
             return replace(form, reason=FUNCTION_WORD, plain=True) if words else form
         readings = content[-1].readings
         if len(content) > 1:
-            readings = tuple(reading._replace(match=Match.HEAD) for reading in readings)
+            lemma = written[: content[-1].start] + content[-1].lemma
+            readings = tuple(reading._replace(match=Match.HEAD, lemma=lemma) for reading in readings)
         if not readings:
             return form
-        return replace(form, lemma=content[-1].lemma, readings=readings, reason="", proper=True)
+        return replace(form, lemma=self._forms.lemma(readings[0]), readings=readings, reason="", proper=True)
 
     def _token_form(self, text: str, token: Token) -> Form:
         form = self._whole(text[token.start : token.end])

@@ -2,13 +2,17 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from html import unescape
 
+import regex
+
+from polyseme.lexicon.grammar import Grammar
 from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import POS, Lexicon
-from polyseme.text.grammar import Grammar
+from polyseme.text.lemmatiser import Lemmatiser
 from polyseme.text.mention import FUNCTION_WORD, NUMBER, UNKNOWN_WORD, URL, Match, Reading
 from polyseme.text.morphology import Morphology, restricted
-from polyseme.text.splitting import ADDRESS, LONGEST_WORD
+from polyseme.text.splitting import ADDRESS, FURIGANA, LINE_END_HYPHEN, LONGEST_WORD
 from polyseme.text.tables import Tables
 
 _CACHED_FORMS = 1 << 16
@@ -43,6 +47,8 @@ class Forms:
     def __init__(self, lexicon: Lexicon, grammar: Grammar, tables: Tables) -> None:
         self._lexicon, self._grammar, self._tables = lexicon, grammar, tables
         self.morphology = Morphology(lexicon, grammar, tables)
+        self.lemmatise = Lemmatiser(lexicon, grammar.dictionary)
+        self._gender_marks = regex.compile(grammar.gender_marks) if grammar.gender_marks else None
         self._cached = lru_cache(_CACHED_FORMS)(self._analyse)
         self.followers = lru_cache(_CACHED_FORMS)(lambda start: frozenset(tables.followers[start]))
 
@@ -53,7 +59,7 @@ class Forms:
 
     def lemma(self, reading: Reading, capital: bool = False) -> str:
         """As the lexicon writes it, with a capital or without as in the text if it has both."""
-        spellings = self._spellings(reading)
+        spellings = [reading.lemma] if reading.lemma else self._spellings(reading)
         return next((each for each in spellings if each[:1].isupper() == capital), spellings[0])
 
     def is_proper(self, readings: tuple[Reading, ...]) -> bool:
@@ -65,6 +71,8 @@ class Forms:
 
     def _analyse(self, written: str) -> Form:
         grammar, morphology = self._grammar, self.morphology
+        if not written.isalpha() and not ADDRESS.fullmatch(written):
+            written = self._as_spelled(written)
         key = fold(written, grammar.lang)
         if (standard := morphology.standard(key)) in grammar.function or standard in grammar.doubtful:
             key = standard
@@ -79,7 +87,7 @@ class Forms:
         form = Form(key, written, capital=written[0].isupper())
         form.keys = (key,)
         if key in grammar.function or (grammar.apostrophe == "clitic" and key.endswith("n't")):
-            form.lemma, form.reason = key, FUNCTION_WORD
+            form.lemma, form.reason = self._closed_lemma(written, key), FUNCTION_WORD
             # `US` and `WHO` are abbreviations, unless the text around them is in capitals too.
             if len(key) > 1 and written.isupper():
                 readings = morphology.known([(key, "n")], Match.EXACT)
@@ -101,7 +109,7 @@ class Forms:
         form.auxiliary = next((each for each in form.keys if each in grammar.auxiliaries), "")
         closed = not readings and any(each in grammar.function or each in grammar.doubtful for each in listed)
         if closed or form.auxiliary or key in grammar.doubtful or self._hosts_function_word(key, readings):
-            form.lemma, form.reason = form.auxiliary or key, FUNCTION_WORD
+            form.lemma, form.reason = form.auxiliary or self._closed_lemma(form.lemma, key), FUNCTION_WORD
             form.plain = not readings
         else:
             if not readings and not key[:1].isdigit():
@@ -113,20 +121,64 @@ class Forms:
                 sure = tuple(each for each in readings if each.match < Match.LOOSE)
                 readings = restricted(readings, "var") or sure
             if readings:
-                form.lemma = self.lemma(readings[0], form.capital and grammar.capital_nouns)
                 form.proper = form.capital and self.is_proper(readings)
+                readings = tuple(self._with_lemma(form.lemma, reading) for reading in readings)
+                form.lemma = self.lemma(readings[0], form.capital and grammar.capital_nouns)
             else:
+                form.lemma = self._unlisted_lemma(form.lemma)
                 form.reason = NUMBER if key[:1].isdigit() else UNKNOWN_WORD
             lone_letter = len(key) == 1 and key.isascii()
             form.plain = not (form.capital or key in grammar.bound or key in grammar.titles or lone_letter)
         form.readings = readings
 
+    def _as_spelled(self, written: str) -> str:
+        """Without what only typography or markup put into the word."""
+        plain = FURIGANA.sub("", LINE_END_HYPHEN.sub("", unescape(written) if "&" in written else written))
+        return (self._gender_marks.sub(r"\1", plain) if self._gender_marks else plain) or written
+
+    def _closed_lemma(self, written: str, key: str) -> str:
+        """A function word's lemma is a function word: `para` is no form of `parar`."""
+        grammar = self._grammar
+        own = written.lower() if fold(written.lower(), grammar.lang) == key else key
+        listed = [] if grammar.inflection == "morphy" else [self.lemmatise.get(own) or ""]
+        return next(
+            (lemma for lemma in listed if fold(lemma, grammar.lang) in grammar.function),
+            own.replace("’", "'"),
+        )
+
+    def _unlisted_lemma(self, written: str) -> str:
+        """For a word that the lexicon lacks. A capitalised one that is in no dictionary is likely a name."""
+        if self._grammar.jamo:
+            return next((stem for stem in self.morphology.stems(written) if len(stem) > 1), written)
+        return self.lemmatise(written) or written
+
+    def _with_lemma(self, written: str, reading: Reading) -> Reading:
+        """A compound's lemma isn't its head, nor a derived word's its base, and sources capitalise at random."""
+        lang, key = self._grammar.lang, self._lexicon.word_key(reading.word)
+        if self._grammar.inflection == "morphy":
+            return reading
+        if reading.match == Match.HEAD:
+            return reading._replace(lemma=self.lemmatise(written) or _with_head(written, key))
+        if reading.match == Match.LOOSE and self._tables.is_other_word(fold(written, lang)):
+            return reading._replace(lemma=self.lemmatise(written) or "")
+        return reading
+
     def _hosts_function_word(self, key: str, readings: tuple[Reading, ...]) -> bool:
         """Whether it is only a function word with clitics, like Arabic `وفي`."""
         grammar = self._grammar
+        if grammar.jamo and not (readings and readings[0].match == Match.EXACT):
+            stem = next((stem for stem in self.morphology.stems(key) if stem in grammar.function), None)
+            if stem and all(len(self._lexicon.word_key(each.word)) <= len(stem) + 1 for each in readings):
+                return True
         if readings and (not grammar.unvocalised or readings[0].match == Match.EXACT):
             return False
         clitics = (rule.affix for rule in grammar.prefixes if rule.pos != "v")
         hosts = [key, *(key.removeprefix(clitic) for clitic in clitics if key.startswith(clitic))]
         hosts += [host.removesuffix(rule.affix) for host in hosts for rule in grammar.enclitics]
         return any(len(host) > 1 and host in grammar.function for host in hosts)
+
+
+def _with_head(compound: str, head: str) -> str:
+    """The compound with its head in the dictionary form."""
+    starts = (compound.lower().rfind(head[:length]) for length in range(len(head), 1, -1))
+    return next((compound[:start] + head for start in starts if start > 1), compound)

@@ -1,26 +1,27 @@
 """Which language a text is in: py3langid's byte n-grams, checked against word frequencies."""
 
 from collections import defaultdict
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import regex
 
 from polyseme.errors import InputError
-from polyseme.lexicon.languages import MAIN_LANGUAGES, language_code
+from polyseme.lexicon.languages import MAIN_LANGUAGES, language_code, language_name, reported_code
 from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import Lexicon
 from polyseme.storage.bundle import Bundle
 from polyseme.storage.columns import Arrays, Index, starts_of
 from polyseme.storage.progress import progress
-from polyseme.text.splitting import ADDRESS, UNSPACED
+from polyseme.text.splitting import ADDRESS, MARKUP, UNSPACED
 
 if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
 
 _LETTER = regex.compile(r"\p{L}")
 _WORD = regex.compile(rf"[[\p{{L}}\p{{M}}]--{UNSPACED}]+", regex.V1)
+_UNLISTED_SCRIPT = regex.compile(rf"[{UNSPACED}\p{{Hangul}}]", regex.V1)
 _SAMPLE = 1000
 """Characters. More would seldom change the answer."""
 
@@ -44,6 +45,24 @@ _SHARPNESS = 2.0
 _SURE = 0.75
 _LEAST_KNOWN = 0.4
 _ENOUGH_WORDS = 4
+_SHORT_WORDS = 6
+_COMMON_ENGLISH, _CLEARLY_LIKELIER = 3.0, 1.0
+"""On the Zipf scale: what each word of a short English text has, and another language's lead for each word."""
+_NAME_WORDS = 5
+_CLEAR_ODDS = 9.0
+"""The log-odds by which another language must lead that of the text around."""
+
+
+class Evidence(NamedTuple):
+    shares: dict[str, float]
+    """Each language's probability."""
+    known: bool
+    """Whether the likeliest language knows enough of the words."""
+
+    def sure(self) -> str | None:
+        best = max(self.shares, key=self.shares.__getitem__)
+        share = self.shares[best] + self.shares.get(_TWINS.get(best, ""), 0)
+        return best if share >= _SURE and self.known and best != "zxx" else None
 
 
 class Identifier:
@@ -51,39 +70,80 @@ class Identifier:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
+        self._zipfs_of = lru_cache(1 << 15)(self._look_up)
 
     def language(self, text: str) -> str | None:
-        """The lexicon's code, or None for a text without letters."""
-        if not (letter := _LETTER.search(text)):
+        """The language of a text that stands alone, or None if it has no letters. Doubt is an error."""
+        if not (sample := _sample(text)):
             return None
-        window = text[letter.start() : letter.start() + 4 * _SAMPLE]
-        sample = ADDRESS.sub(" ", window).strip()[:_SAMPLE] or window[:_SAMPLE]
-        # Tokenised French, such as `c' est`, looks like Walloon.
-        shares, known = self._weigh(sample.replace("' ", "'"))
-        best, second = sorted(shares, key=shares.__getitem__, reverse=True)[:2]
-        if shares[best] + shares.get(_TWINS.get(best, ""), 0) < _SURE or not known or best == "zxx":
-            guesses = " or ".join(code for code in (best, second) if code != "zxx")
+        zipfs = self._zipfs(sample)
+        if self._is_short_english(sample, zipfs):
+            return "en"
+        evidence = self._weigh(sample, zipfs)
+        if not (best := evidence.sure()):
+            likeliest = sorted(evidence.shares, key=evidence.shares.__getitem__, reverse=True)[:2]
+            guesses = " or ".join(f"{language_name(code)} ({code})" for code in likeliest if code != "zxx")
             raise InputError(
-                f"Can't tell the language of {sample[:40]!r} (perhaps {guesses}). Name it with --lang."
+                f"Can't tell the language of {sample[:40]!r}, perhaps {guesses}. Name it with --lang."
             )
-        if (code := language_code(best)) not in self._lexicon.languages:
+        if not (code := self._code(best)):
             raise InputError(
-                f"{sample[:40]!r} seems to be in {best!r}, which the lexicon lacks. "
+                f"{sample[:40]!r} seems to be in {language_name(best)}, which the lexicon lacks. "
                 "If it is in another language, name that with --lang."
             )
         return code
 
-    def _weigh(self, sample: str) -> tuple[dict[str, float], bool]:
-        """Each language's probability, and whether the likeliest one knows enough of the words."""
+    def sure(self, text: str) -> str | None:
+        """`language`, but None where that is in doubt."""
+        try:
+            return self.language(text)
+        except InputError:
+            return None
+
+    def is_too_short(self, text: str) -> bool:
+        """Whether the text around a piece is a better guide than its own few words, as for a heading."""
+        sample = _sample(text)
+        return len(sample.split()) < _ENOUGH_WORDS and not _UNLISTED_SCRIPT.search(sample)
+
+    def amid(self, text: str, around: str, odds: float = _CLEAR_ODDS) -> str:
+        """The language of a piece of a text in the language `around`: that one, unless it is clearly another."""
+        if not (sample := _sample(text)):
+            return around
+        zipfs, column = self._zipfs(sample), self._columns.get(around)
+        if not _UNLISTED_SCRIPT.search(sample):
+            totals = zipfs.sum(axis=0)
+            if column is not None and totals[column] >= max(totals.max() - 1, _COMMON_ENGLISH * len(zipfs)):
+                return around
+            if len(zipfs) <= _NAME_WORDS and not any(word.islower() for word in _WORD.findall(sample)):
+                odds *= 2  # It may well be a name.
+        evidence = self._weigh(sample, zipfs)
+        best = evidence.sure()
+        own = evidence.shares.get(around, 0) + evidence.shares.get(_TWINS.get(around, ""), 0)
+        return (best and own < np.exp(-odds) and self._code(best)) or around
+
+    def _code(self, label: str) -> str | None:
+        code = language_code(label)
+        return reported_code(label, code) if code and code in self._lexicon.languages else None
+
+    def _is_short_english(self, sample: str, zipfs: np.ndarray) -> bool:
+        if not 0 < len(zipfs) <= _SHORT_WORDS or _UNLISTED_SCRIPT.search(sample):
+            return False
+        english = zipfs[:, self._columns["en"]]
+        lead = zipfs.sum(axis=0).max() - english.sum()
+        return bool(english.min() >= _COMMON_ENGLISH and lead < _CLEARLY_LIKELIER * len(zipfs) ** 0.5)
+
+    def _weigh(self, sample: str, zipfs: np.ndarray) -> Evidence:
         labels = self._model.labels
-        by_bytes = dict(self._model.rank(sample))
-        zipfs = self._zipfs(_WORD.findall(fold(sample, "")))
+        # Tokenised French, such as `c' est`, looks like Walloon.
+        by_bytes = dict(self._model.rank(sample.replace("' ", "'")))
         listed = self._bundle.arrays["listed"]
-        evidence = zipfs.sum(axis=0)
+        evidence = zipfs.sum(axis=0, dtype=np.float64)
         fittest = zipfs[:, np.argmax(np.where(listed, evidence, -1))]
         evidence[~listed] = np.where(fittest > _UNSEEN, fittest - _UNLISTED_DEFICIT, _UNLISTED_ZIPF).sum()
 
-        scores = np.array([by_bytes[label] for label in labels]) + _WORD_WEIGHT * evidence
+        scores = np.array([by_bytes[label] for label in labels])
+        # A text with none of its n-grams gets the lowest float for every language.
+        scores = scores - scores.max() + _WORD_WEIGHT * evidence
         # The square root is py3langid's own calibration.
         scores /= np.sqrt(len(sample.encode("utf-8", "surrogatepass")))
         codes = [_FILED_UNDER.get(label, label) for label in labels]
@@ -96,22 +156,39 @@ class Identifier:
             shares[code] += share
         top = int(np.argmax(scores))
         checkable = listed[top] and len(zipfs) >= _ENOUGH_WORDS
-        return shares, not checkable or float(np.mean(zipfs[:, top] > _UNSEEN)) >= _LEAST_KNOWN
+        return Evidence(shares, not checkable or float(np.mean(zipfs[:, top] > _UNSEEN)) >= _LEAST_KNOWN)
 
-    def _zipfs(self, words: list[str]) -> np.ndarray:
+    def _zipfs(self, sample: str) -> np.ndarray:
         """A row for each word, with its frequency in each language."""
+        rows = b"".join(map(self._zipfs_of, _WORD.findall(fold(sample, ""))))
+        return np.frombuffer(rows, np.float32).reshape(-1, len(self._bundle.arrays["listed"]))
+
+    def _look_up(self, word: str) -> bytes:
         arrays = self._bundle.arrays
-        index = Index(arrays, "words")
-        zipfs = np.full((len(words), len(arrays["listed"])), _UNSEEN)
-        for row, word in enumerate(words):
-            if (found := index.find(word)) >= 0:
-                start, end = arrays["starts"][found : found + 2].tolist()
-                zipfs[row, arrays["columns"][start:end]] = arrays["zipfs"][start:end]
-            else:
-                for column, lang in self._main_columns:
-                    if self._lexicon.find_word(lang, word) >= 0:
-                        zipfs[row, column] = _IN_LEXICON
-        return zipfs
+        zipfs = np.full(len(arrays["listed"]), _UNSEEN, np.float32)
+        if (found := self._words.find(word)) >= 0:
+            start, end = arrays["starts"][found : found + 2].tolist()
+            zipfs[arrays["columns"][start:end]] = arrays["zipfs"][start:end]
+        else:
+            for column, lang in self._main_columns:
+                if self._lexicon.find_word(lang, word) >= 0:
+                    zipfs[column] = _IN_LEXICON
+        if (latin := fold(word, "hr")) != word and latin.isalpha():  # Serbian's list is in that script.
+            serbian = self._columns["sr"]
+            zipfs[serbian] = np.frombuffer(self._zipfs_of(latin), np.float32)[serbian]
+        return zipfs.tobytes()
+
+    @cached_property
+    def _words(self) -> Index:
+        return Index(self._bundle.arrays, "words")
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        """Of the languages that have a list of frequencies."""
+        labels = zip(self._model.labels, self._bundle.arrays["listed"], strict=True)
+        return {
+            _FILED_UNDER.get(label, label): column for column, (label, listed) in enumerate(labels) if listed
+        }
 
     @cached_property
     def _main_columns(self) -> list[tuple[int, str]]:
@@ -135,6 +212,15 @@ class Identifier:
             arrays["outputs"].data,
             tk_row=arrays["rows"].data,
         )
+
+
+def _sample(text: str) -> str:
+    """Empty for a text without letters."""
+    if not (letter := _LETTER.search(text)):
+        return ""
+    window = text[max(letter.start() - 2, 0) : letter.start() + 4 * _SAMPLE]
+    plain = MARKUP.sub(" ", ADDRESS.sub(" ", window) if "." in window else window)
+    return plain[letter.start() :][:_SAMPLE].strip() if (letter := _LETTER.search(plain)) else ""
 
 
 def _compile() -> Bundle:

@@ -10,6 +10,7 @@ NAME = "name"
 NUMBER = "number"
 URL = "url"
 UNKNOWN_WORD = "unknown word"
+UNKNOWN_LANGUAGE = "unknown language"
 
 
 class Match(IntEnum):
@@ -29,6 +30,8 @@ class Reading(NamedTuple):
     pos: str = "nvar"
     """The parts of speech that this form allows."""
     match: Match = Match.EXACT
+    lemma: str = ""
+    """The written word's dictionary form, where that isn't the lexicon's spelling of `word`."""
 
 
 class Mention(NamedTuple):

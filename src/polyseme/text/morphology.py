@@ -1,13 +1,16 @@
 """From a folded word form to the words of the lexicon that it may be."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import islice
 
+from polyseme.lexicon.grammar import Grammar, Rule
 from polyseme.lexicon.morphy import base_forms
 from polyseme.lexicon.store import POS, Lexicon
 from polyseme.text import japanese
-from polyseme.text.grammar import Grammar, Rule
+from polyseme.text.agglutination import Agglutination
 from polyseme.text.mention import Match, Reading
 from polyseme.text.tables import Tables, parts_of_speech, without_accents
 
@@ -18,6 +21,7 @@ _SHORTEST_GUESS = 4
 _SHORTEST_MODIFIER = 3
 _SHORTEST_HEAD = 3
 _MOST_GUESSES = 3
+_ELONGATED = re.compile(r"([^\W\d])\1{2,}")
 
 
 class Endings:
@@ -46,6 +50,11 @@ class Morphology:
         self._suffixes = Endings(grammar.suffixes, grammar.shortest_stem)
         self._enclitics = Endings(grammar.enclitics, 2)
         self._guesses = Endings(tables.guesses, _SHORTEST_GUESS)
+        self._agglutination = Agglutination(grammar)
+        self._listed: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
+        for rule in grammar.irregular:
+            self._listed[rule.affix].append((rule.replacement, rule.pos))
+        self._hosts = {rule.affix: rule.replacement for rule in grammar.hosts}
         self._irregular = lexicon.meta.get(f"exceptions_{grammar.lang}", {})
         self._simplified = tables.simplified
         self.pos_of = lru_cache(1 << 16)(lambda word: parts_of_speech(lexicon, word))
@@ -60,12 +69,42 @@ class Morphology:
         listed = [*self._tables.lemmas[key], *self._irregular.get(key, ())]
         if (standard := self.standard(key)) != key:
             listed.append(standard)
-        lemmas = [*((lemma, POS) for lemma in listed), *self._endings.undo(key)]
+        lemmas = [*((lemma, POS) for lemma in listed), *self._listed.get(key, ()), *self._endings.undo(key)]
+        if self._hosts:
+            hosts = (without_accents(host) for host, _ in self._enclitics.undo(key))
+            lemmas += [(self._hosts[host], "v") for host in hosts if host in self._hosts]
+        if not listed:
+            lemmas += self._agglutinated(key)
         # The lexicon has some verbs only with their pronoun: `se souvenir`, `arrepentirse`.
         for lemma in [key, *listed] if self._grammar.reflexives else ():
             if not self.known([(lemma, "v")], Match.EXACT):
-                lemmas += [(form.replace("*", lemma), "v") for form in self._grammar.reflexives]
+                lemmas += self.reflexive(lemma)
         return lemmas
+
+    def reflexive(self, verb: str) -> list[tuple[str, str]]:
+        """How the lexicon would write a verb with its reflexive pronoun."""
+        return [(form.replace("*<", verb[:-1]).replace("*", verb), "v") for form in self._grammar.reflexives]
+
+    def before_clitic(self, key: str) -> tuple[Reading, ...]:
+        """The verbs that a form can be when a hyphen and a pronoun follow it."""
+        if key in self._hosts:
+            return self.known([(self._hosts[key], "v")], Match.INFLECTED)
+        ends = (key.removesuffix(end) + lemma for end, lemma in self._hosts.items() if key.endswith(end))
+        return self.known(
+            (pair for form in (key, *ends) for pair in self._with_lemmas(form, "v")), Match.INFLECTED
+        )
+
+    def stems(self, key: str) -> list[str]:
+        """The nouns and pronouns that `key` may be with suffixes, shortest first, whether or not they are words."""
+        return [lemma for lemmas in self._agglutination(key) for lemma, pos in lemmas if "n" in pos][::-1]
+
+    def _agglutinated(self, key: str) -> list[tuple[str, str]]:
+        """The lemmas of the two longest stems that the lexicon has."""
+        known = (
+            [pair for pair in lemmas if self.known([pair], Match.INFLECTED)]
+            for lemmas in self._agglutination(key)
+        )
+        return [pair for lemmas in islice(filter(None, known), 2) for pair in lemmas]
 
     def standard(self, key: str) -> str:
         """In the lexicon's script: Chinese in simplified characters."""
@@ -96,11 +135,14 @@ class Morphology:
         """For a word with no regular reading: the first means that finds any, safest first."""
         if self._grammar.segmenter:
             return ()
+        for length in (2, 1) if _ELONGATED.search(key) and len(set(key)) > 1 else ():
+            shortened = _ELONGATED.sub(r"\1" * length, key)
+            if readings := self.known(self._with_lemmas(shortened), Match.LOOSE):
+                return readings
         # A word in its own right is no misspelling of another: `fordern` is not `fördern`.
-        real = self._tables.is_other_word(key)
-        means = (
-            [self._without_affixes] if real else [self._respelled, self._without_affixes, self._guesses.undo]
-        )
+        means: list[Callable[[str], Lemmas]] = [self._without_affixes, self._agglutinated, self._derived]
+        if not self._tables.is_other_word(key):
+            means = [self._respelled, *means, self._guesses.undo]
         for lemmas in means:
             if readings := self.known(lemmas(key), Match.LOOSE):
                 return readings[:_MOST_GUESSES]
@@ -137,7 +179,7 @@ class Morphology:
                 yield from ((spelling, pos) for spelling in self._tables.accented[lemma])
         if "." in key:
             yield key.replace(".", ""), POS
-        if "'" in key:
+        if "'" in key and self._grammar.apostrophe != "clitic":
             yield key.replace("'", ""), POS
             yield from self._with_lemmas(key.partition("'")[0], "n")
 
@@ -167,6 +209,15 @@ class Morphology:
             if self.known(lemmas := list(self._with_lemmas(stem, pos)), Match.LOOSE):
                 length = len(stem)
                 yield from lemmas
+
+    def _derived(self, key: str) -> Lemmas:
+        """Where a stem is unknown but for a derivational suffix: Korean `공부했다` is the noun `공부`."""
+        stems = (
+            (lemma for lemmas in self._agglutination(key) for lemma, _ in lemmas)
+            if self._grammar.jamo
+            else ()
+        )
+        return (pair for stem in stems for pair in self._suffixes.undo(stem))
 
     def _head(self, key: str) -> tuple[Reading, ...]:
         """The longest ending that is a word, where what comes before it is made of words too."""
@@ -198,7 +249,7 @@ class Morphology:
 
 def restricted(readings: Iterable[Reading], allowed: str) -> tuple[Reading, ...]:
     """The readings as far as they have one of these parts of speech."""
-    narrowed = (Reading(word, _both(pos, allowed), match) for word, pos, match in readings)
+    narrowed = (Reading(word, _both(pos, allowed), match, lemma) for word, pos, match, lemma in readings)
     return tuple(reading for reading in narrowed if reading.pos)
 
 

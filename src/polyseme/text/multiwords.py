@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from polyseme.lexicon.grammar import Grammar
 from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import POS, Lexicon
-from polyseme.text.forms import Forms, Item
-from polyseme.text.grammar import Grammar
+from polyseme.text.forms import Form, Forms, Item
 from polyseme.text.mention import FUNCTION_WORD, Match, Mention, Reading
+from polyseme.text.splitting import LINE_END_HYPHEN
 from polyseme.text.tables import Tables
 from polyseme.text.token_filter import HYPHENS
 
@@ -52,6 +53,7 @@ class Multiwords:
         best: tuple[int, tuple[Reading, ...]] | None = None
         for last in range(first + 1, len(items)):
             gap = text[items[last - 1][1] : items[last][0]]
+            gap = "-" if len(gap) > 1 and LINE_END_HYPHEN.fullmatch(gap) else gap
             if gap.strip() not in ("", ".") and gap not in HYPHENS:
                 break
             dotted = dotted or "." in gap
@@ -105,7 +107,7 @@ class Multiwords:
         likely = POS if tight else self._likely(items, words, span)
         readings: dict[int, Reading] = {}
         for lemma, exact in lemmas:
-            allowed = likely if exact else self._inflectable(lemma, forms[0].key, closed[-1])
+            allowed = likely if exact else self._inflectable(lemma, forms)
             allowed = "".join(pos for pos in allowed if pos in likely)
             if not tight and any(closed) and " " not in lemma:
                 continue
@@ -125,6 +127,11 @@ class Multiwords:
         if form.key in self._grammar.determiners:
             # `the city` is seldom the lexicon's `the City`.
             return POS if all(items[index][2].capital for index in span[1:]) else "ar"
+        if span[-1] + 1 < len(items) and items[span[-1]][2].key.endswith("ed"):
+            # Before an object, `snow covered` is a subject and its verb.
+            following = items[span[-1] + 1][2].key
+            if following in self._grammar.objects or following in self._grammar.determiners:
+                return "nvr"
         if form.key in self._grammar.function and span[0]:
             # An adjective like `in stock` follows a noun or a copula, and not a verb like `paid`.
             before = items[span[0] - 1][2]
@@ -132,13 +139,19 @@ class Multiwords:
                 return "nvr"
         return POS
 
-    def _inflectable(self, lemma: str, first: str, ends_closed: bool) -> str:
+    def _inflectable(self, lemma: str, forms: list[Form]) -> str:
         """The parts of speech that a multiword can have when it isn't written as its lemma."""
         if self._grammar.inflection != "morphy":
             return "nva"
+        first, last, ends_closed = forms[0].key, forms[-1], forms[-1].reason == FUNCTION_WORD
         if lemma.replace("-", " ").partition(" ")[0] == first:
-            return "nv" if "-" in lemma else "n"
-        return "nv" if first.endswith(("s", "men", "ren")) else "v" if ends_closed else "va"
+            # `cloud covered` is no form of the noun `cloud cover`.
+            noun = "" if last.key.endswith(("ed", "ing")) else "n"
+            return noun + "v" * ("-" in lemma)
+        if not first.endswith(("s", "men", "ren")):
+            return "v" if ends_closed else "va"
+        # A noun is inflected inside only before its complement: `attorneys general`, but not `prices increase`.
+        return "nv" if "a" in last.pos or any(form.reason == FUNCTION_WORD for form in forms[1:]) else "v"
 
     def _join_particle(
         self,
@@ -151,19 +164,27 @@ class Multiwords:
         grammar = self._grammar
         key = items[particle][2].key
         final = _closes_clause(text, items, particle)
-        if grammar.verb_last and not (final or items[particle + 1][2].key in grammar.coordinators):
-            return
+        if grammar.verb_last and not final:
+            following = items[particle + 1][2].key
+            if following not in grammar.coordinators or f"{key} {following}" in grammar.accidental:
+                return
         reach = _CLAUSE_REACH if grammar.verb_last else _LONGEST_OBJECT + 1
         for verb in range(particle - 1, max(particle - 1 - reach, -1), -1):
-            if _closes_clause(text, items, verb):
+            if _closes_clause(text, items, verb) and not self._goes_on(text, items, verb, particle):
                 return
             form = items[verb][2]
-            if verb in joined or form.key in grammar.function or (form.capital and verb):
+            if (
+                verb in joined
+                or (verb > 1 and self._ends_inner_clause(text, items, verb, particle))
+                or form.key in grammar.function
+                or (form.capital and verb)
+            ):
                 continue
             if verb and items[verb - 1][2].key in grammar.determiners and not grammar.verb_last:
                 continue
             if grammar.verb_last:
                 lemmas = [key + each for each in form.keys] + [f"{key} {each}" for each in form.keys]
+                lemmas += [each for lemma in lemmas for each, _ in self._forms.morphology.reflexive(lemma)]
             elif self._is_object(items[verb + 1 : particle], key, final):
                 lemmas = [f"{each} {key}" for each in form.keys]
             else:
@@ -176,6 +197,22 @@ class Multiwords:
                 joined[particle] = None
                 return
 
+    def _goes_on(self, text: str, items: Sequence[Item], index: int, particle: int) -> bool:
+        """Whether the particle's clause began before the comma after `index`, since it has had no verb yet."""
+        if not self._grammar.verb_last or text[items[index][1] : items[index + 1][0]].strip() != ",":
+            return False
+        return not any(
+            (form.auxiliary or form.pos == "v") and not self._ends_inner_clause(text, items, at, particle)
+            for at, (_, _, form) in enumerate(items[index + 1 : particle], index + 1)
+        )
+
+    def _ends_inner_clause(self, text: str, items: Sequence[Item], index: int, particle: int) -> bool:
+        """Whether a word is the verb of a clause between commas, as in `…, die oben wohnen, …`."""
+        if not self._grammar.verb_last or not _closes_clause(text, items, index):
+            return False
+        first = next((at + 1 for at in range(index - 1, -1, -1) if _closes_clause(text, items, at)), 0)
+        return 0 < first < index < particle and items[first][2].key in self._grammar.function
+
     def _is_object(self, between: Sequence[Item], particle: str, final: bool) -> bool:
         """Whether an English verb's object parts it from the particle, which is then no preposition."""
         forms = [form for _, _, form in between]
@@ -185,7 +222,11 @@ class Multiwords:
             return True
         if forms[0].key in self._grammar.determiners or forms[0].key in self._grammar.objects:
             return len(forms) > 1 and "n" in forms[-1].pos and not any(form.reason for form in forms[1:])
-        return len(forms) == 1 and forms[0].capital
+        if len(forms) > 1 or forms[0].reason == FUNCTION_WORD:
+            return False
+        # A gerund or a bare noun, as in `gave smoking up`, but not the adverb of `went straight up`.
+        sure = particle in self._grammar.sure_particles and "n" in forms[0].pos and "r" not in forms[0].pos
+        return forms[0].capital or (sure and (final or forms[0].key.endswith("ing")))
 
 
 def _closes_clause(text: str, items: Sequence[Item], index: int) -> bool:

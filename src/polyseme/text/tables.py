@@ -1,6 +1,7 @@
 """Look-up tables for one language, compiled on its first use and memory-mapped from then on."""
 
 import gzip
+import re
 import unicodedata
 from bisect import bisect_left
 from collections import Counter, defaultdict
@@ -13,16 +14,17 @@ from zlib import crc32
 import numpy as np
 import xxhash
 
+from polyseme.lexicon.grammar import Grammar, Rule
 from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import POS, Lexicon
 from polyseme.storage.bundle import Bundle
 from polyseme.storage.columns import Arrays, Index, Strings
 from polyseme.storage.progress import progress
 from polyseme.text import japanese
-from polyseme.text.grammar import Grammar, Rule
+from polyseme.text.lemmatiser import dictionary_of
 from polyseme.text.splitting import word_pattern
 
-VERSION = 4
+VERSION = 5
 _SEPARATOR = "\t"
 _RULE_SAMPLE = 200_000
 _RULE_COUNT = 1500
@@ -62,7 +64,12 @@ class Table:
 
 class Tables:
     def __init__(self, lexicon: Lexicon, grammar: Grammar) -> None:
-        inputs = (grammar.dictionary, grammar.apostrophe, grammar.segmenter, sorted(_closed(grammar)))
+        inputs = (
+            word_pattern(grammar).pattern,
+            grammar.dictionary,
+            grammar.reflexives,
+            sorted(_closed(grammar)),
+        )
         name = f"forms-{grammar.lang}-{VERSION}-{xxhash.xxh32_hexdigest(repr(inputs).encode())}"
         arrays, meta, _ = lexicon.for_words(grammar.lang).derived(name, lambda: _compile(lexicon, grammar))
         self.lemmas = Table(arrays, "lemmas")
@@ -106,7 +113,12 @@ def _closed(grammar: Grammar) -> frozenset[str]:
 def _compile(lexicon: Lexicon, grammar: Grammar) -> Bundle:
     with progress(f"Compiling the word forms of {grammar.lang!r}"):
         words = {key: word for word, key in lexicon.words(grammar.lang)}
-        phrases = _phrases(sorted({*words, *grammar.function}), word_pattern(grammar).findall)
+        pattern = word_pattern(grammar)
+        phrases = _phrases(
+            sorted({*words, *grammar.function}),
+            grammar,
+            lambda key: [match[0] for match in pattern.finditer(key)],
+        )
         others: list[int] = []
         if grammar.inflection == "japanese":
             forms = [
@@ -114,6 +126,8 @@ def _compile(lexicon: Lexicon, grammar: Grammar) -> Bundle:
                 for key, word in words.items()
                 for stem in japanese.stems(key, parts_of_speech(lexicon, word))
             ]
+        elif grammar.inflection == "morphy":
+            forms = []
         else:
             wanted = {*words, *_closed(grammar), *(part for _, parts in phrases for part in parts)}
             forms, others = _inflections(grammar, wanted)
@@ -142,8 +156,19 @@ def _simplified() -> tuple[str, str]:
     return "".join(map(chr, table)), "".join(table.values())
 
 
-def _phrases(keys: Iterable[str], split: Callable[[str], list[str]]) -> list[tuple[str, list[str]]]:
-    return [(key, parts) for key in keys if not key.isalpha() and len(parts := split(key)) > 1]
+def _phrases(
+    keys: list[str], grammar: Grammar, split: Callable[[str], list[str]]
+) -> list[tuple[str, list[str]]]:
+    """Each multiword with its words. A reflexive one is also filed without its pronoun, which may stand anywhere."""
+    bare = [re.compile(re.escape(form).replace(r"\*", r"(\S+)") + "(?= )") for form in grammar.reflexives]
+    spellings = [(key, key) for key in keys if not key.isalpha()]
+    spellings += [
+        (key, match[1] + key[match.end() :])
+        for key, _ in spellings
+        for form in bare
+        if (match := form.match(key))
+    ]
+    return [(key, parts) for key, spelling in spellings if len(parts := split(spelling)) > 1]
 
 
 def _beginnings(keys: list[str]) -> Iterable[tuple[str, str]]:
@@ -153,11 +178,7 @@ def _beginnings(keys: list[str]) -> Iterable[tuple[str, str]]:
 
 def _inflections(grammar: Grammar, wanted: set[str]) -> tuple[list[tuple[str, str]], list[int]]:
     """The forms of the wanted lemmas, and a hash of each other form in simplemma's dictionary."""
-    from simplemma.strategies.dictionaries import dictionary_factory
-
-    if grammar.dictionary not in dictionary_factory.SUPPORTED_LANGUAGES:
-        return [], []
-    dictionary = dictionary_factory.DefaultDictionaryFactory(0).get_dictionary(grammar.dictionary)
+    dictionary = dictionary_of(grammar.dictionary)
 
     @cache
     def key_of(lemma: str) -> str | None:

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from polyseme.lexicon.grammar import Grammar
 from polyseme.lexicon.store import Lexicon
 from polyseme.text.forms import Form, Item
-from polyseme.text.grammar import Grammar
+from polyseme.text.lemmatiser import Lemmatiser
 from polyseme.text.mention import FUNCTION_WORD, NAME, NUMBER, UNKNOWN_WORD, Match, Mention
 from polyseme.text.morphology import restricted
 
@@ -16,8 +17,8 @@ _CLAUSE_REACH = 15
 
 
 class TokenFilter:
-    def __init__(self, lexicon: Lexicon, grammar: Grammar) -> None:
-        self._lexicon, self._grammar = lexicon, grammar
+    def __init__(self, lexicon: Lexicon, grammar: Grammar, lemmatise: Lemmatiser) -> None:
+        self._lexicon, self._grammar, self._lemmatise = lexicon, grammar, lemmatise
 
     def mentions(self, text: str, items: Sequence[Item]) -> list[Mention]:
         """One for each word of a sentence."""
@@ -56,7 +57,9 @@ class TokenFilter:
             if announced and "n" in form.pos and readings[0].match == Match.EXACT:
                 reason, lemma = "", form.key
             else:
-                readings = own
+                readings = own and own + tuple(
+                    each for each in restricted(readings, "v") if each.word != own[0].word
+                )
                 if own and form.key not in grammar.doubtful and not self._governs_verb(text, items, index):
                     reason = ""
         elif reason == FUNCTION_WORD:
@@ -84,6 +87,8 @@ class TokenFilter:
             reason, lemma = NAME, text[start:end]
         elif before and form.capital and cased and grammar.capital_nouns and _OPENERS.isdisjoint(gap):
             readings = restricted(readings, "n") or readings
+        elif not before and reason == UNKNOWN_WORD and grammar.capital_nouns:
+            lemma = self._lemmatise.get(text[start:end].lower()) or lemma
         return Mention(start, end, lemma, readings, reason)
 
     def _follows_title(self, items: Sequence[Item], index: int) -> bool:
@@ -140,7 +145,8 @@ class TokenFilter:
         return False
 
     def _is_participle(self, form: Form) -> bool:
-        if form.key.endswith(self._grammar.finite_endings):
+        endings = self._grammar.participle_endings
+        if form.key.endswith(self._grammar.finite_endings) or (endings and not form.key.endswith(endings)):
             return False
         inflected = any("v" in each.pos and each.match != Match.EXACT for each in form.readings)
         return inflected or form.key in self._grammar.bare_participles

@@ -6,11 +6,12 @@ from itertools import accumulate, pairwise
 
 import regex
 
+from polyseme.lexicon.grammar import Grammar
 from polyseme.lexicon.spelling import fold
-from polyseme.text import japanese
+from polyseme.text import japanese, sudachi
 from polyseme.text.forms import Form, Forms, Item
-from polyseme.text.grammar import Grammar
 from polyseme.text.mention import FUNCTION_WORD
+from polyseme.text.splitting import FURIGANA
 from polyseme.text.tables import Tables
 
 _NOTHING, _BEGINNING, _WORD = range(3)
@@ -28,14 +29,36 @@ class Segmenter:
         self._state_of_key = lru_cache(1 << 17)(self._look_up)
         self._state = lru_cache(1 << 16)(lambda written: self._look_up(self._key(written)))
         self._pieces = lru_cache(1 << 14)(self._divide)
+        analysed = grammar.inflection == "japanese" and sudachi.is_installed()
+        self._analyser = sudachi.Analyser(grammar, forms) if analysed else None
         self._cost = lru_cache(1 << 15)(self._cost_of)
 
     def items(self, run: str, offset: int) -> Iterator[Item]:
+        # Readings in brackets stay inside their word's span, but are no part of its spelling.
+        readings = [match.span() for match in FURIGANA.finditer(run)]
+        places = (
+            [at for at in range(len(run) + 1) if not any(a <= at < b for a, b in readings)]
+            if readings
+            else None
+        )
+        start = 0
+        for size, form in self._forms_of(FURIGANA.sub("", run) if readings else run):
+            end = start + size
+            yield (
+                (offset + places[start], offset + places[end], form)
+                if places
+                else (offset + start, offset + end, form)
+            )
+            start = end
+
+    def _forms_of(self, run: str) -> Iterator[tuple[int, Form]]:
+        """Each word's length and form."""
+        if self._analyser:
+            return self._analyser(run)
         # Most runs are spelled as the lexicon files them, and then so are their many parts.
         state = self._state_of_key if self._key(run) == run else self._state
         cut = self._by_lattice if self._grammar.segmenter == "lattice" else self._by_icu
-        for word in cut(run, state):
-            yield offset, (offset := offset + len(word)), self._forms.of(word)
+        return ((len(word), self._forms.of(word)) for word in cut(run, state))
 
     def _key(self, written: str) -> str:
         return self._forms.morphology.standard(fold(written, self._grammar.lang))

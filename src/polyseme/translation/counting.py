@@ -6,9 +6,10 @@ from functools import lru_cache
 from itertools import accumulate
 
 from polyseme.document import Token
+from polyseme.lexicon.grammar import grammar_of
 from polyseme.lexicon.store import Lexicon
 from polyseme.text.finder import Finder
-from polyseme.text.grammar import grammar_of
+from polyseme.text.lemmatiser import Lemmatiser
 from polyseme.text.mention import NAME, UNKNOWN_WORD, Match, Mention, Reading
 from polyseme.translation.pharaoh import AlignedSentence
 
@@ -58,10 +59,10 @@ def count_lemmas(
     readings_of = lru_cache(None)(
         lambda form: _sure(target_finder.mention(form, 0, len(form), None, None).readings)
     )
-    dictionary = grammar_of(to).dictionary
+    lemmatise = Lemmatiser(lexicon, grammar_of(to).dictionary)
     for (readings, form), count in forms.items():
         word, translation = _likeliest(lexicon, readings, readings_of(form))
-        yield word, translation or _dictionary_lemma(form, dictionary), count
+        yield word, translation or (" " not in form and lemmatise(form)) or form, count
 
 
 def _sure(readings: tuple[Reading, ...]) -> tuple[Reading, ...]:
@@ -77,15 +78,3 @@ def _likeliest(lexicon: Lexicon, ours: tuple[Reading, ...], theirs: tuple[Readin
         if lexicon.entry_synset[entry] in named:
             return lexicon.lemma(entry), lexicon.lemma(named[lexicon.entry_synset[entry]])
     return lexicon.lemma(sources[0]), lexicon.lemma(targets[0]) if targets else ""
-
-
-def _dictionary_lemma(form: str, dictionary: str) -> str:
-    """For a translation that the lexicon lacks."""
-    import simplemma
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-    return (
-        simplemma.lemmatize(form, dictionary)
-        if dictionary in SUPPORTED_LANGUAGES and " " not in form
-        else form
-    )

@@ -5,10 +5,10 @@ from functools import lru_cache
 from itertools import chain
 
 import numpy as np
-from numba import njit
 
 from polyseme.model.conversion import dequantise
 from polyseme.storage.columns import starts_of
+from polyseme.storage.kernels import kernel
 
 _SAMPLE_STEP = 50
 
@@ -36,7 +36,7 @@ class Embeddings:
         return _unit_sums(starts_of(list(map(len, pieces))), flat, self._table, self._scale, self._centre)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _unit_sums(
     starts: np.ndarray, pieces: np.ndarray, table: np.ndarray, scale: np.ndarray, centre: np.ndarray
 ) -> np.ndarray:
@@ -50,7 +50,7 @@ def _unit_sums(
     return vectors
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _products(ours: np.ndarray, theirs: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
     products = np.empty(len(one), np.float32)
     for pair in range(len(one)):
@@ -58,7 +58,7 @@ def _products(ours: np.ndarray, theirs: np.ndarray, one: np.ndarray, other: np.n
     return products
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _product(one: np.ndarray, other: np.ndarray) -> np.float32:
     total = np.float32(0)
     for at in range(len(one)):

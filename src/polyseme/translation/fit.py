@@ -33,7 +33,7 @@ class Fit:
 
         lexicon, self._context = priors.lexicon, context
         self._embeddings = Embeddings(context.encoder, context.tokenizer.cut)
-        self._meanings = lexicon.derived(f"meanings-{vocabulary.lang}-1", build).arrays
+        self._meanings = lexicon.derived(f"meanings-{vocabulary.lang}-2", build).arrays
 
     def features(self, pairs: Pairs) -> Features:
         """For each of `pairs.choices`, measured from the best fit among the source word's own senses."""

@@ -14,13 +14,12 @@ import xxhash
 
 from polyseme.errors import InputError
 from polyseme.lexicon.default import open_lexicon
-from polyseme.storage.cells import MAX_ROW_CHARS, BadValue, count_of, rows
+from polyseme.storage.cells import MAX_ROW_CHARS, MAX_TITLE_LINES, BadValue, count_of, rows
 from polyseme.storage.decoding import read_lines
 from polyseme.translation.counting import Count, count_lemmas
 from polyseme.translation.pharaoh import read_aligned
 
 COLUMNS = ("word", "translation", "count")
-_MAX_TITLE_LINES = 100
 _MEANT_AS_COUNT = re.compile(r"\d|^\W*(nan|inf|n/?a|null)\W*$", re.IGNORECASE)
 """So that a faulty count in the first row is reported, and not taken for a heading."""
 _SHAPE = "Each row must hold a word, a translation and a count, parted by tabs."
@@ -80,7 +79,7 @@ class Frequencies:
 
 def _counts(name: str, encoding: str | None) -> Iterator[Count]:
     lines = read_lines(name, encoding, limit=MAX_ROW_CHARS)
-    opening = list(islice(lines, _MAX_TITLE_LINES))
+    opening = list(islice(lines, MAX_TITLE_LINES))
     start, delimiter, columns = _first_row(opening, name)
     for number, row in rows(chain(opening[start:], lines), delimiter, name, start + 1):
         cells = [unicodedata.normalize("NFC", " ".join(cell.split())) for cell in row]

@@ -7,23 +7,19 @@ import numpy as np
 import xxhash
 
 from polyseme.fusion.loglinear import weigh
-from polyseme.lexicon.pivots import LEAST_SUPPORT, pivots
 from polyseme.lexicon.store import POS, Edge, Lexicon
 from polyseme.storage.bundle import Bundle
 from polyseme.storage.columns import gather, group, rows_of, starts_of
 from polyseme.text.batch import Features
 from polyseme.translation.vocabulary import Vocabulary
-from polyseme.voices.priors import Priors
-
-MOST_PARTNERS = 4
-MOST_BORROWED = 6
+from polyseme.voices.priors import LEAST_SHARE, Priors
 
 
 class Offers(NamedTuple):
     starts: np.ndarray
     """Offsets of each synset's offers."""
     entry: np.ndarray
-    """The entry that names the word. It is another synset's where the word is borrowed."""
+    """The entry that names the word. It is a hypernym's where the synset has no word."""
     own: np.ndarray
     """Whether a source lists the word for this very synset."""
     place: np.ndarray
@@ -42,7 +38,7 @@ def offers_of(priors: Priors, vocabulary: Vocabulary, weights: Mapping[str, floa
         return Bundle(offers._replace(score=weigh_known(features, weights).astype(np.float32))._asdict(), {})
 
     key = xxhash.xxh3_64_hexdigest(repr(sorted(weights.items())).encode())
-    return Offers(**priors.lexicon.derived(f"offers-{vocabulary.lang}-1-{key}", build).arrays)
+    return Offers(**priors.lexicon.derived(f"offers-{vocabulary.lang}-2-{key}", build).arrays)
 
 
 def meaning_shares(priors: Priors, entries: np.ndarray) -> np.ndarray:
@@ -50,6 +46,8 @@ def meaning_shares(priors: Priors, entries: np.ndarray) -> np.ndarray:
     lexicon = priors.lexicon
     odds = np.exp(2 * priors.commonness()[lexicon.entry_synset[entries]]) * (1 + lexicon.entry_count[entries])
     _, word = np.unique(lexicon.entry_word[entries], return_inverse=True)
+    written = lexicon.entry_share[entries]
+    odds = np.where(np.bincount(word, written)[word] > 0, written + LEAST_SHARE, odds)
     return odds / np.bincount(word, odds)[word]
 
 
@@ -62,43 +60,24 @@ def unweighed(priors: Priors, vocabulary: Vocabulary) -> tuple[Offers, Features]
     place = vocabulary.places(lexicon.entry_word[entries])
     features = _entry_features(priors, vocabulary, entries, place, starts)
 
-    synset, lender, support = _lenders(lexicon, np.diff(starts) > 0)
-    lent_starts, rows = gather(starts, lender)
+    lender = _lenders(lexicon, np.diff(starts) > 0)
+    synset = np.flatnonzero(lender >= 0)
+    lent_starts, rows = gather(starts, lender[synset])
     link = rows_of(lent_starts)
-    # A synset keeps each word once, and of borrowed words only the likeliest few.
-    merit = np.log1p(support[link]) + 0.5 * features["word.zipf"][rows] + features["source.wiktionary"][rows]
-    own = (synset == lender)[link]
-    order = np.lexsort((-merit, ~own, synset[link]))
-    pairs = synset[link][order] * np.int64(len(vocabulary.zipf)) + place[rows][order]
-    order = order[np.sort(np.unique(pairs, return_index=True)[1])]
-    owner = synset[link][order]
-    rank = np.arange(len(order)) - np.searchsorted(owner, owner)
-    order = order[rank < np.diff(starts)[owner] + MOST_BORROWED]
-    link, rows, own = link[order], rows[order], own[order]
-
-    features = {name: values[rows] for name, values in features.items()} | {
-        "borrowed.pivot": support[link] > 0,
-        "borrowed.support": np.log1p(support[link]),
-        "borrowed.broader": ~own & (support[link] == 0),
-        "borrowed.needed": ~own & (np.diff(starts)[synset[link]] == 0),
-    }
+    own = (synset == lender[synset])[link]
+    features = {name: values[rows] for name, values in features.items()} | {"borrowed.broader": ~own}
     offer_starts = starts_of(np.bincount(synset[link], minlength=len(lexicon)))
     kept = entries[rows].astype(np.int32), own, place[rows].astype(np.int32)
     return Offers(offer_starts, *kept, np.zeros(len(rows), np.float32)), features
 
 
-def _lenders(lexicon: Lexicon, named: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Synsets, each with one whose words it may use and the pivots' support for that: itself, the partners with
-    which other languages merge it and, if it has no word, its hypernyms."""
-    partners, support = (table[:, :MOST_PARTNERS] for table in pivots(lexicon))
-    pivoted = np.nonzero(support >= LEAST_SUPPORT)
-    narrow, broad = lexicon.edges(Edge.HYPERNYM)
-    itself, unnamed = np.flatnonzero(named), ~named[narrow]
-    return (
-        np.concatenate([itself, pivoted[0], narrow[unnamed]]),
-        np.concatenate([itself, partners[pivoted], broad[unnamed]]),
-        np.concatenate([np.zeros(len(itself)), support[pivoted], np.zeros(unnamed.sum())]),
-    )
+def _lenders(lexicon: Lexicon, named: np.ndarray) -> np.ndarray:
+    """For each synset: itself if it has a word, or else its nearest hypernym that has one, or else -1."""
+    narrow, broad = (ends[::-1] for ends in lexicon.edges(Edge.HYPERNYM))
+    lender = np.where(named, np.arange(len(named)), -1)
+    while (reached := (lender[narrow] < 0) & (lender[broad] >= 0)).any():
+        lender[narrow[reached]] = lender[broad[reached]]
+    return lender
 
 
 def _entry_features(
@@ -116,6 +95,7 @@ def _entry_features(
         "word.phrase": phrase,
         "word.verb": zipf * (lexicon.synset_pos[synset] == POS.index("v")),
         "meaning.share": np.log(meaning_shares(priors, entries)),
+        "meaning.written": np.log1p(lexicon.entry_share[entries]),
         "meaning.senses": np.log(np.bincount(place)[place]),
         "meaning.count": np.log1p(lexicon.entry_count[entries]),
         "meaning.synonyms": np.log(np.diff(starts)[synset]),

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
-from numba import njit
 
 from polyseme.storage.columns import gather, group, rows_of
+from polyseme.storage.kernels import kernel
 from polyseme.text.batch import Batch
 from polyseme.translation.aligned import ALIGNED, Aligned
 from polyseme.translation.offers import Offers
@@ -114,7 +114,7 @@ class Pairs:
         return rows, kind
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _options(
     pair_starts: np.ndarray, order: np.ndarray, place: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -132,7 +132,7 @@ def _options(
     return option, starts, option_pair[:count]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _totals(
     first_candidates: np.ndarray,
     word_set: np.ndarray,

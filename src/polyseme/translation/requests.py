@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from polyseme.engine.methods import priors
 from polyseme.engine.pipeline import Pipeline
+from polyseme.engine.results import Translated
 from polyseme.errors import InputError, OptionError
 from polyseme.fusion.backoff import Decision
 from polyseme.options import RANKINGS, one_of, within
@@ -24,9 +25,9 @@ class Request(NamedTuple):
     limit: int
     signature: str
 
-    def __call__(self, batch: Batch, decision: Decision | None) -> list[tuple[str, ...]]:
+    def __call__(self, batch: Batch, decision: Decision | None) -> list[Translated]:
         if decision is None:
-            return [()] * len(batch)
+            return [((), ())] * len(batch)
         return self.translator(batch, decision, self.ranking, self.limit)
 
 

@@ -6,9 +6,11 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numba import njit
 
+from polyseme.engine.results import Translated
 from polyseme.fusion.backoff import Decision
+from polyseme.storage.columns import rows_of
+from polyseme.storage.kernels import kernel
 from polyseme.text.batch import Batch
 from polyseme.translation import paper
 from polyseme.translation.aligned import Aligned
@@ -42,26 +44,29 @@ class Translator:
         )
         self._lemma = lru_cache(1 << 17)(lexicon.lemma)
 
-    def __call__(self, batch: Batch, decision: Decision, ranking: str, limit: int) -> list[tuple[str, ...]]:
-        """The translations of each word of the batch."""
+    def __call__(self, batch: Batch, decision: Decision, ranking: str, limit: int) -> list[Translated]:
+        """The translations of each word of the batch, with their scores."""
         pairs = Pairs(batch, self._weighed.offers, self._aligned(batch.lang), self._lemma)
         if ranking == "weighed":
-            odds, spelled = self._weighed(pairs, decision.scores)
+            odds, spelled = self._weighed(pairs, decision)
         else:
             frequency = paper.synset_counts if ranking == "synsets" else paper.alignment_counts
             odds, spelled = paper.most_frequent(pairs, decision, frequency(self._lexicon, pairs))
+            owner = rows_of(pairs.choices[0])
+            odds = odds / np.maximum(np.bincount(owner, odds), 1e-300)[owner]
         starts, best = best_of_rows(
             pairs.choices[0], odds, limit, LEAST_ODDS if ranking == "weighed" else 0.0
         )
         texts, which = pairs.spell(spelled[best])
         listed = tuple(np.array(texts, object)[which].tolist())
-        translations: list[tuple[str, ...]] = [()] * len(batch)
+        scores = tuple(odds[best].tolist())
+        translations: list[Translated] = [((), ())] * len(batch)
         for word, (start, end) in zip(pairs.words.tolist(), pairwise(starts.tolist()), strict=True):
-            translations[word] = listed[start:end]
+            translations[word] = listed[start:end], scores[start:end]
         return translations
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def best_of_rows(
     starts: np.ndarray, odds: np.ndarray, limit: int, least: float
 ) -> tuple[np.ndarray, np.ndarray]:

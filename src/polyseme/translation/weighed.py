@@ -6,9 +6,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from polyseme.fusion.backoff import Decision
 from polyseme.fusion.loglinear import language_group
 from polyseme.lexicon.store import POS, Lexicon
+from polyseme.storage.columns import rows_of
 from polyseme.text.batch import Features
+from polyseme.text.candidates import Guess
 from polyseme.translation.fit import Fit
 from polyseme.translation.offers import offers_of, weigh_known
 from polyseme.translation.pairs import Pairs
@@ -18,18 +21,17 @@ from polyseme.voices.priors import Priors
 if TYPE_CHECKING:
     from polyseme.voices.context import Context
 
-LEAST_POSTERIOR = 1e-4
-"""No sense is ruled out, so that a word whose chosen sense has no name in the language still gets one."""
+LIKELY = 0.15
+"""The score from which a sense other than the chosen one still has its words listed."""
 LEAST_ODDS = 0.005
-"""Against the best translation's. A short list is better than one that is padded with other senses' words."""
+"""Against the best translation's. A short list is better than a padded one."""
 
 
-def posteriors(pairs: Pairs, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each candidate, its probability and, for a table's own pairs, that of all the senses of its lemma."""
-    batch = pairs.batch
-    shares = batch.shares(scores) + LEAST_POSTERIOR
+def posteriors(pairs: Pairs, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each candidate, its share and, for a table's own pairs, that of all the senses of its lemma."""
     if not pairs.table:
         return shares, shares
+    batch = pairs.batch
     lemma = np.cumsum(np.diff(batch.word * np.int64(1 << 16) + batch.reading, prepend=-1) != 0)
     return shares, np.bincount(lemma, shares)[lemma]
 
@@ -72,6 +74,13 @@ def option_features(lexicon: Lexicon, pairs: Pairs, source: Vocabulary, target: 
     }
 
 
+def _is_usual(lexicon: Lexicon, pairs: Pairs) -> np.ndarray:
+    """Whether our dictionary gives one word of the pair as the other's translation, for this sense."""
+    ours, theirs = pairs.batch.entry[pairs.candidate], np.maximum(pairs.spelling, 0)
+    word, english = lexicon.entry_word, lexicon.entry_english
+    return pairs.own & (ours >= 0) & ((english[ours] == word[theirs]) | (english[theirs] == word[ours]))
+
+
 def weights_name(to: str, has_context: bool, has_table: bool) -> str:
     """The other evidence counts for less where there is an encoder or a table, so each case has its own weights."""
     return "+".join([language_group(to), *["context"] * has_context, *["table"] * has_table])
@@ -101,6 +110,7 @@ class TranslationFeatures:
         for name, values in by_offer.items():
             by_pair[name] = np.zeros(len(offered), np.float32)
             by_pair[name][offered] = values[pairs.offer[offered]]
+        by_pair["pair.usual"] = _is_usual(self.priors.lexicon, pairs)
         by_option = option_features(self.priors.lexicon, pairs, self._source(pairs.batch.lang), self.target)
         return PairFeatures(by_pair, by_option, self._fit.features(pairs) if self._fit else {})
 
@@ -110,11 +120,30 @@ class Weighed:
         self._features, self._weights = features, {**weights, "offer": 1.0}
         self.offers = offers_of(features.priors, features.target, weights)
 
-    def __call__(self, pairs: Pairs, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """For each of `pairs.choices`, its odds, and the pair that spells it."""
+    def __call__(self, pairs: Pairs, decision: Decision) -> tuple[np.ndarray, np.ndarray]:
+        """For each of `pairs.choices`, its score, and the pair that spells it.
+
+        The highest is a word for the chosen sense. The others are its synonyms, or words of other likely senses.
+        """
+        batch, (starts, _) = pairs.batch, pairs.choices
         by_pair, by_option, by_choice = (
             weigh_known(features, self._weights)
             for features in self._features(pairs, {"offer": self.offers.score})
         )
-        odds, spelled = pairs.totals(np.exp(by_pair + by_option[pairs.option]), *posteriors(pairs, scores))
-        return odds * np.exp(by_choice), spelled
+        pair_odds, word = np.exp(by_pair + by_option[pairs.option]), rows_of(starts)
+        shares = batch.shares(decision.scores + 1e-9)
+        chosen = np.zeros(len(shares), bool)
+        chosen[decision.order[batch.word_starts[:-1]]] = True
+        likely = shares * (chosen | ((shares >= LIKELY) & (batch.guess <= Guess.HEAD)))
+        by_chosen, spelled = pairs.totals(pair_odds, *posteriors(pairs, shares * chosen))
+        by_others, other = pairs.totals(pair_odds * pairs.own, likely * ~chosen, 0 * shares)
+
+        odds = (by_chosen + by_others) * np.exp(by_choice)
+        scores = (
+            odds / np.maximum(np.bincount(word, odds), 1e-300)[word] * batch.total(likely)[pairs.words][word]
+        )
+        first = np.zeros(len(starts))
+        np.maximum.at(first, word, scores * (by_chosen > 0))
+        # No other sense's word may come before the first, nor stand alone where the chosen sense has none.
+        scores = np.where(by_chosen > 0, scores, np.minimum(scores, first[word] * 0.999))
+        return scores, np.where(by_chosen > 0, spelled, other)

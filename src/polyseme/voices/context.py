@@ -7,7 +7,6 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from numba import njit
 
 from polyseme.lexicon.store import Lexicon
 from polyseme.model.conversion import dequantise
@@ -17,6 +16,7 @@ from polyseme.model.tokenizer import Tokenizer
 from polyseme.model.word_encoder import Spans, WordEncoder
 from polyseme.options import Settings
 from polyseme.storage.columns import rows_of
+from polyseme.storage.kernels import kernel
 from polyseme.text.batch import Batch, Features
 
 BLOCK_WORDS = 4096
@@ -139,7 +139,7 @@ def one_sense_per_discourse(batch: Batch, shares: np.ndarray) -> np.ndarray:
     return np.sqrt(np.maximum(np.bincount(senses, counted)[senses] - counted, 0) / (others + 1)[batch.word])
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _products(
     vectors: np.ndarray,
     compared: np.ndarray,

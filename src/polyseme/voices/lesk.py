@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 
 from polyseme.lexicon.glosses import Glosses
+from polyseme.storage.kernels import kernel
 from polyseme.text.batch import Batch, Features
 from polyseme.voices.overlap import Bags, joined_glosses
 
@@ -58,14 +58,14 @@ class Lesk:
         )  # fmt: skip
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _add(tally: np.ndarray, bags: Bags, rows: np.ndarray, amount: int) -> None:
     for row in rows:
         for place in range(bags.starts[row], bags.starts[row + 1]):
             tally[bags.items[place]] += amount
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _window_overlaps(
     bags: Bags,
     weights: np.ndarray,

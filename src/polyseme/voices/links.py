@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from polyseme.lexicon.graph import Graph
 from polyseme.storage.columns import rows_of, starts_of
+from polyseme.storage.kernels import kernel
 from polyseme.text.batch import Batch
 
 NEAR = 2
@@ -38,7 +38,7 @@ def linked(links: Links, batch: Batch, posterior: np.ndarray) -> np.ndarray:
     )  # fmt: skip
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _linked(
     starts: np.ndarray,
     targets: np.ndarray,

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_array, hstack
 
 from polyseme.lexicon.glosses import Glosses
 from polyseme.storage.columns import gather, rows_of, starts_of
+from polyseme.storage.kernels import kernel
 
 
 class Bags(NamedTuple):
@@ -45,7 +45,7 @@ def bags_of(counts: csr_array, rarity: np.ndarray) -> Bags:
     return Bags(*_number_items(counts.indptr, counts.indices, counts.data, rarity))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _number_items(
     row_starts: np.ndarray, words: np.ndarray, counts: np.ndarray, rarity: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -79,7 +79,7 @@ def overlaps(bags: Bags, rows: np.ndarray, rarity: float) -> np.ndarray:
     return _count_pairs(item_starts, holders.astype(np.uint32), weights, len(rows))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count_pairs(item_starts: np.ndarray, holders: np.ndarray, weights: np.ndarray, size: int) -> np.ndarray:
     table = np.zeros((size, size), np.float32)
     for item, weight in enumerate(weights):

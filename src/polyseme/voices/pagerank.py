@@ -11,10 +11,10 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from polyseme.lexicon.graph import Graph
 from polyseme.storage.columns import rows_of, starts_of
+from polyseme.storage.kernels import kernel
 from polyseme.text.batch import Batch
 
 SCALE = 1 << 15
@@ -31,7 +31,7 @@ class Profiles(NamedTuple):
     weights: np.ndarray
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def push(
     starts: np.ndarray,
     targets: np.ndarray,
@@ -74,7 +74,7 @@ def push(
     return seen
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _profiles(
     starts: np.ndarray,
     targets: np.ndarray,
@@ -155,7 +155,7 @@ def relatedness(
     return overlap / SCALE**3, others[batch.word]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _spread(
     starts: np.ndarray,
     nodes: np.ndarray,
@@ -175,7 +175,7 @@ def _spread(
                     context[nodes[at]] += amount * weights[at]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _overlaps(
     starts: np.ndarray,
     nodes: np.ndarray,

@@ -7,12 +7,12 @@ is taken back from the context for the whole sentence, and two forward from each
 from collections.abc import Iterator
 
 import numpy as np
-from numba import njit
 
 from polyseme.lexicon.graph import Graph, adjacency, undirected
 from polyseme.lexicon.store import Edge, Lexicon
 from polyseme.model.edges import Mined, edges_by_kind
 from polyseme.storage.bundle import Bundle
+from polyseme.storage.kernels import kernel
 from polyseme.text.batch import Batch
 
 FOLLOWED = (Edge.POINTER, Edge.HYPERNYM, Edge.ADDED, Edge.DEFINITION, Mined.TAGGED_DEFINITION)
@@ -76,7 +76,7 @@ def path_weight(length: int) -> float:
     return float(np.exp(1.0 - length))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _mark(
     synsets: np.ndarray,
     change: int,
@@ -94,14 +94,14 @@ def _mark(
                 near[back[edge]] += change
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _has_edge(starts: np.ndarray, targets: np.ndarray, source: int, target: int) -> bool:
     row = targets[starts[source] : starts[source + 1]]
     at = np.searchsorted(row, target)
     return bool(at < len(row) and row[at] == target)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def count_paths(
     starts: np.ndarray,
     targets: np.ndarray,
@@ -148,7 +148,7 @@ def count_paths(
     return counts
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _search(
     starts: np.ndarray,
     targets: np.ndarray,

@@ -11,6 +11,8 @@ from polyseme.storage.bundle import Bundle
 from polyseme.text.batch import Batch, Features
 from polyseme.text.mention import Match
 
+LEAST_SHARE = 0.3
+
 
 class Priors:
     def __init__(self, lexicon: Lexicon, join: tuple[str, ...] | None, quality: Mapping[str, float]) -> None:
@@ -36,7 +38,7 @@ class Priors:
     def frequent(self, batch: Batch) -> np.ndarray:
         """Each sense's share of its word's smoothed counts, with WordNet's order deciding ties.
 
-        Outside English, where words have no counts of their own, the synsets' counts stand in.
+        Outside English, where words have no counts, our dictionary's shares stand in, or else the synsets' counts.
         """
         counts = self.counts(batch)
         if batch.lang == "en":
@@ -44,8 +46,9 @@ class Priors:
         borrowed = (
             np.expm1(self._totals["count"][batch.synset]) + 0.1 * self._totals["languages"][batch.synset]
         )
-        counted = batch.total(counts)[batch.word] > 0
-        return batch.shares(np.where(counted, counts, borrowed) + 0.01)
+        for own in (self.shares(batch), counts):
+            borrowed = np.where(batch.total(own)[batch.word] > 0, own, borrowed)
+        return batch.shares(borrowed + 0.01)
 
     def commonness(self) -> np.ndarray:
         """For every synset, a log prior that holds in any language."""
@@ -55,11 +58,15 @@ class Priors:
         lexicon, synset, listed = self.lexicon, batch.synset, batch.entry >= 0
         counts = self.counts(batch)
         sources = np.where(listed, lexicon.source_masks(batch.entry), np.uint64(0))
-        pos = lexicon.synset_pos[synset]
+        pos, shares = lexicon.synset_pos[synset], self.shares(batch)
+        # A sense that the word's written entry leaves out counts as a rare one.
+        is_written = batch.total(shares)[batch.word] > 0
         features = {
             "frequency.sense": np.log1p(counts),
             "frequency.unseen": counts == 0,
             "frequency.synset": self._totals["count"][synset],
+            "frequency.share": is_written * np.log(shares + LEAST_SHARE),
+            "frequency.unwritten": is_written & (shares == 0),
             "frequency.rank": np.log1p(batch.rank),
             "languages.count": self._totals["languages"][synset],
             "languages.words": self._totals["words"][synset],
@@ -71,13 +78,17 @@ class Priors:
             "word.inflected": batch.match == Match.INFLECTED,
             "word.loose": batch.match >= Match.LOOSE,
         }
-        if len(lexicon) > lexicon.wordnet_size:
-            features |= _neutral(features, batch, synset >= lexicon.wordnet_size, counts > 0)
+        if (added := synset >= lexicon.wordnet_size).any():
+            features |= _neutral(features, batch, added, counts > 0, shares > 0)
         return features | {f"word.{letter}": pos == POS.index(letter) for letter in "var"}
 
     def counts(self, batch: Batch) -> np.ndarray:
         """How often each candidate was seen as a sense of its word."""
         return np.where(batch.entry >= 0, self.lexicon.entry_count[batch.entry], 0)
+
+    def shares(self, batch: Batch) -> np.ndarray:
+        """Each candidate's percentage of its word's uses by our dictionary, or 0."""
+        return np.where(batch.entry >= 0, self.lexicon.entry_share[batch.entry], 0)
 
     def _synonyms(self, batch: Batch) -> np.ndarray:
         """The more words a language has for a synset, the less often it is this one."""
@@ -93,8 +104,10 @@ class Priors:
         return self._by_language[batch.lang][batch.synset]
 
 
-def _neutral(features: Features, batch: Batch, added: np.ndarray, counted: np.ndarray) -> Features:
-    """Where an added concept lacks counts or translations, the mean over its word's WordNet senses.
+def _neutral(
+    features: Features, batch: Batch, added: np.ndarray, counted: np.ndarray, written: np.ndarray
+) -> Features:
+    """Where a modern or an added concept lacks counts or translations, the mean over its word's WordNet senses.
 
     Nobody counted or translated it, so their absence is no sign that it is rare.
     """
@@ -106,5 +119,6 @@ def _neutral(features: Features, batch: Batch, added: np.ndarray, counted: np.nd
         if voice in ("frequency", "languages"):
             mean = batch.total(values * peers)[batch.word] / np.maximum(sizes, 1)
             lacking = ~counted if voice == "frequency" else values < mean
+            lacking = ~written if name in ("frequency.share", "frequency.unwritten") else lacking
             neutral[name] = np.where(added & lacking & (sizes > 0), mean, values)
     return neutral

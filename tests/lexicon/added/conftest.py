@@ -2,8 +2,8 @@ import pytest
 
 from polyseme import add_lexicon
 from polyseme.lexicon.builder import Builder
-from polyseme.lexicon.default import open_lexicon
-from polyseme.lexicon.store import FORMAT, Edge, Source
+from polyseme.lexicon.default import compiled_path, open_lexicon
+from polyseme.lexicon.store import Edge, Source
 from polyseme.storage import bundle
 
 SYNSETS = {
@@ -31,7 +31,7 @@ def compile_default(tmp_path):
             Edge.POINTER, [(builder.find_synset("00000020-n"), builder.find_synset("00000030-n"))]
         )
         (tmp_path / "home" / "cache").mkdir(parents=True, exist_ok=True)
-        bundle.save(tmp_path / "home" / "cache" / f"lexicon-{FORMAT}.safetensors", builder.finish())
+        bundle.save(compiled_path(tmp_path / "home"), builder.finish())
 
     return compile_default
 

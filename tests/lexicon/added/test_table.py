@@ -34,7 +34,7 @@ def test_a_table_gives_concepts_lemmas_definitions_edges_and_counts(add, meaning
     store = open_lexicon(lexicons="mine")
     entry = store.lookup("bank", "en")[1]
     assert (store.entry_count[entry], [s.name for s in store.sources_of(entry)]) == (1200, ["+mine"])
-    assert store.sense(5, entry) == ("my:bank", None, ROWS[2][4], None, None)
+    assert store.sense(5, entry) == ("my:bank", None, ROWS[2][4], None, None, None, None)
     assert list(store.native_definitions("de")) == [(5, ROWS[1][4])]
     assert edges(Edge.ADDED) == [
         ("00000030-n", "my:bank"), ("00000040-v", "my:bank"), ("my:bank", "00000030-n"), ("my:bank", "00000040-v"),

@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from polyseme.apps.commands.groups import with_groups
-from polyseme.apps.options import Encoding, Ids, Split, TaggerOptions, Top, option
+from polyseme.apps.options import Column, Encoding, Ids, Split, TaggerOptions, Top, option
 from polyseme.errors import OptionError
 from polyseme.formats.plain import SPLITS
+from polyseme.formats.registry import READERS
 from polyseme.options import ID_STYLES, one_of, usable_cores, within
 
 if TYPE_CHECKING:
     from polyseme.apps.corpus.run import Summary
 
-_INPUT_FORMATS = ("text", "jsonl", "conllu", "parquet")
+_INPUT_FORMATS = (*(name for name in READERS if name != "xml"), "parquet")
 _FORMATS = ("jsonl", "parquet")
 _EXTRA = ("dask", "distributed", "fsspec", "pyarrow", "threadpoolctl")
 
@@ -30,10 +31,11 @@ def batch(
     ],
     settings: TaggerOptions,
     input_format: Annotated[
-        str | None, option(_INPUT_FORMATS, "For every file, whatever its extension.")
+        str | None, option("NAME", f"For every file, whatever its extension: {', '.join(_INPUT_FORMATS)}.")
     ] = None,
     encoding: Encoding = None,
     split: Split = None,
+    column: Column = None,
     format: Annotated[str, option(_FORMATS, "Parquet has a row for each word.", "--format", "-f")] = "jsonl",
     ids: Ids = "synset",
     top: Top = 0,
@@ -45,7 +47,7 @@ def batch(
         bool, typer.Option("--redo", help="Replace the outputs whose input or settings have changed.")
     ] = False,
 ) -> None:
-    """Tag a folder of text, JSON Lines, CoNLL-U or Parquet files. The same command resumes."""
+    """Tag a folder of text, marked-up, JSON, CSV, CoNLL-U or Parquet files. The same command resumes."""
     if not input_dir or not output_dir:
         raise OptionError("INPUT_DIR and OUTPUT_DIR can't be empty. Write . for the current folder.")
     if scheduler is not None and not scheduler.strip():
@@ -75,6 +77,7 @@ def batch(
             input_format and one_of("value of --input-format", input_format, _INPUT_FORMATS),
             encoding and encoding.strip().lower(),
             one_of("value of --split", split or "paragraph", SPLITS),
+            column,
         )
         summary = tag_corpus(input_dir, output_dir, job, _say, workers, scheduler, redo)
     except ModuleNotFoundError as error:

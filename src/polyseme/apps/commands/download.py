@@ -1,7 +1,7 @@
 """`polyseme download`: get and build ahead of time what first use would."""
 
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,7 +15,7 @@ def download(
     ] = None,
     lang: Annotated[
         list[str] | None,
-        typer.Option(help="A language to prepare, or `all` for the 30 main ones. Repeatable; default: en."),
+        typer.Option(help="A language to prepare, or `all` for the 36 main ones. Repeatable; default: en."),
     ] = None,
     method: Annotated[
         list[str] | None, typer.Option(help="A method to prepare. Repeatable; default: the default method.")
@@ -35,13 +35,14 @@ def download(
     codes = [code for tag in tags for code in (MAIN_LANGUAGES if tag == "all" else [lexicon.language(tag)])]
     choices: list[dict[str, Any]] = [{"method": name} for name in method] if method else [{}]
     for code in dict.fromkeys(codes):
-        # Words that the language has, or the voices would have nothing to score and would build nothing.
-        sample = " ".join(key for _, key in islice(lexicon.words(code), 0, 200, 10))
+        # Words that the language has, and some that it lacks, or no table or kernel would be needed.
+        words = [key for _, key in islice(lexicon.words(code), 0, 100_000, 1000)] + ["Zorbly", "zorblies"]
+        sample = " ".join(f"{word}." if place % 10 == 9 else word for place, word in enumerate(words))
         for choice in choices:
             tagger = polyseme.Tagger(lang=code, model=model, encoder=encoder, **choice)
-            for table in (None, polyseme.Frequencies(())):  # This tags too.
-                tagger.translate(sample, code, frequencies=table)
+            for to, table in product({code, "en"}, (None, polyseme.Frequencies(()))):  # This tags too.
+                tagger.translate(sample, to, frequencies=table)
         typer.echo(f"Prepared {code}.", err=True)
     with suppress(polyseme.InputError):  # Only its tables are wanted, however unsure it is.
-        Identifier(lexicon).language("word")
+        Identifier(lexicon).language("Which language is this in? Zorbly.")
     typer.echo(f"Everything is in {data_home()}.", err=True)

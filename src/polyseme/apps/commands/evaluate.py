@@ -35,7 +35,7 @@ def evaluate(
     from polyseme.evaluation.report import evaluation
 
     tags = registry.format_of(str(file), registry.READERS) == "xml"
-    if not tags and replace(settings, id_map=None, seed=0) != TaggerOptions():
+    if not tags and replace(settings, id_map=None, seed=0, wordnet_only=False) != TaggerOptions():
         raise OptionError(
             f"{file} is already tagged, so only --id-map and --seed of the tagger's options apply."
         )
@@ -47,7 +47,7 @@ def evaluate(
         answers = read_answers(file, encoding)
         reference = Gold(gold, key, default_synset_id(settings.id_map))
     else:
-        tagger = settings.tagger()
+        tagger = replace(settings, wordnet_only=True).tagger()
         reference = Gold(gold, key, tagger.synset_id)
         reference.require_wordnet()
         answers = answers_of(document for _, document in source.results(tagger, entries))

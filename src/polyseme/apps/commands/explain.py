@@ -23,8 +23,8 @@ def explain(
     entries = source.entries(settings.lang)
     tagger = settings.tagger()
     shown = 0
-    for entry in entries:
-        for explanation in tagger.explain(entry.passage):
+    for _, explained in source.results(tagger, entries, lambda passages: map(tagger.explain, passages)):
+        for explanation in explained:
             found = explanation.word
             if word is None or word.casefold() in (found.text.casefold(), found.lemma.casefold()):
                 shown += 1

@@ -92,12 +92,20 @@ def _sense_lines(result: Record) -> Iterator[str]:
         yield f"{sense['synset']}  {sense['lemma']} ({sense['lang']}, {sense['pos']})  {sense['definition']}"
         facts = _fields(sense, ("synonyms", "count", "sources"))
         yield "            " + "; ".join(f"{name}: {value}" for name, value in facts)
+        yield from _example_lines(sense, lambda kind: f"{'':<12}{kind}: ")
+
+
+def _example_lines(sense: Record, label: Callable[[str], str]) -> Iterator[str]:
+    yield from (label("example") + example for example in sense["examples"])
+    yield from (f"{label('example')}{example} (model-written)" for example in sense["written_examples"])
 
 
 def _synset_lines(synset: Record) -> Iterator[str]:
-    for name, value in _fields(synset, [name for name in synset if name not in ("examples", "lemmas")]):
+    for name, value in _fields(
+        synset, [name for name in synset if name not in ("examples", "written_examples", "lemmas")]
+    ):
         yield f"{name:<12}{value}"
-    yield from (f"{'example':<12}{example}" for example in synset["examples"])
+    yield from _example_lines(synset, lambda kind: f"{kind:<12}")
     yield ""
     yield from (f"{lang:<12}{lemmas}" for lang, lemmas in _fields(synset["lemmas"], synset["lemmas"]))
 

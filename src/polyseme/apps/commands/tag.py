@@ -15,5 +15,5 @@ def tag(source: InputOptions, settings: TaggerOptions, output: OutputOptions) ->
         print(f"Tagging the words {source.text!r}. To tag that file, put --input before it.", file=sys.stderr)
     entries = source.entries(settings.lang)
     with output.open([*source.files, *settings.files]) as stream:
-        tagger = settings.tagger(output.candidates)
+        tagger = settings.tagger(output.top)
         output.write(stream, source.results(tagger, entries), tagger)

@@ -8,7 +8,6 @@ from typing import Annotated
 from polyseme.apps.commands.groups import with_groups
 from polyseme.apps.options import Encoding, InputOptions, OutputOptions, TaggerOptions, option
 from polyseme.errors import OptionError
-from polyseme.formats.tagging import tag_entries
 from polyseme.options import DEFAULT_TRANSLATIONS, RANKINGS
 
 To = Annotated[str, option("CODE", "The language to translate into.", "--to")]
@@ -36,10 +35,10 @@ def translate(
     entries = source.entries(settings.lang)
     with output.open([*source.files, *settings.files, *filter(None, [frequencies])]) as stream:
         table = Frequencies.read(frequencies, source.encoding) if frequencies else None
-        tagger = settings.tagger(output.candidates)
+        tagger = settings.tagger(output.top)
         run = partial(tagger.translate_many, to=to, frequencies=table, ranking=ranking, limit=limit)
         run([])  # A wrong option is reported before any of the output is written.
-        output.write(stream, tag_entries(run, entries, source.name), tagger)
+        output.write(stream, source.results(tagger, entries, run), tagger)
 
 
 def frequencies(

@@ -59,7 +59,7 @@ class Assembly:
             measured: Any = _Measured(file)
             payloads = (part.payload for part in self._parts())
             if self._settings["format"] == "parquet":
-                from polyseme.apps.corpus.word_table import join
+                from polyseme.formats.parquet import join
 
                 join(payloads, measured, self._settings["signature"])
             else:

@@ -2,17 +2,20 @@
 
 import gzip
 import posixpath
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import IO, NamedTuple
 
 from polyseme.apps.corpus.folder import Folder
 from polyseme.apps.corpus.job import Job
 from polyseme.apps.corpus.ledger import MANIFEST, RECORDS
 from polyseme.errors import InputError
-from polyseme.formats import conllu, jsonl, plain, registry
+from polyseme.formats import jsonl, registry
 from polyseme.formats.entry import Entry
+from polyseme.formats.tagging import in_context
+from polyseme.text.identify import Identifier
+from polyseme.text.surroundings import Surroundings
 
-FORMATS = {name: registry.READERS[name] for name in ("text", "jsonl", "conllu")} | {
+FORMATS = {name: format for name, format in registry.READERS.items() if name != "xml"} | {
     "parquet": registry.Format("", (".parquet", ".pq"))
 }
 _PASSED_BYTES = 4_000_000
@@ -62,15 +65,26 @@ def find_inputs(
         elif known := format or registry.format_of(name, FORMATS):
             yield Input(name, known, found["size"] or 0)
         else:
-            skip(name, "its extension is not that of text, JSON Lines, CoNLL-U or Parquet")
+            kind = registry.binary_kind(name)
+            skip(
+                name,
+                f"it is {kind.rstrip('.')}"
+                if kind
+                else "its extension is not that of a format that batch reads",
+            )
 
 
-def pieces(source: Folder, input: Input, job: Job, chars: int, records: int) -> Iterator[Piece]:
+def pieces(
+    source: Folder, input: Input, job: Job, identifier: Identifier | None, chars: int, records: int
+) -> Iterator[Piece]:
     """A piece ends once it has that many characters or records. The last may be empty."""
     with source.open(input.name) as raw:
         items: list[Entry | InputError] = []
         size = passed = 0
-        for item, share in _items(raw, input, job):
+        found, share = _items(raw, input, job)
+        if identifier:
+            found = in_context(found, Surroundings(identifier, FORMATS[input.format].option != "split"))
+        for item in found:
             if isinstance(item, Entry):
                 item = item._replace(original=None)
                 size += len(item.passage.text)
@@ -84,7 +98,7 @@ def pieces(source: Folder, input: Input, job: Job, chars: int, records: int) -> 
 
 def _items(
     raw: IO[bytes], input: Input, job: Job
-) -> Iterator[tuple[Entry | InputError, Callable[[], float]]]:
+) -> tuple[Iterable[Entry | InputError], Callable[[], float]]:
     name = input.name
     stream: IO[bytes] = gzip.GzipFile(fileobj=raw) if name.lower().endswith(".gz") else raw  # type: ignore[assignment]
 
@@ -95,9 +109,5 @@ def _items(
         from polyseme.apps.corpus.rows import Rows
 
         rows = Rows(stream, name)
-        return ((item, rows.share) for item in rows)
-    if input.format == "text":
-        items = plain.salvage(stream, job.encoding, name, job.split)
-    else:
-        items = (jsonl if input.format == "jsonl" else conllu).salvage(stream, job.encoding, name)
-    return ((item, share) for item in items)
+        return rows, rows.share
+    return registry.salvage(stream, input.format, job.encoding, name, job.split, job.column), share

@@ -34,6 +34,7 @@ class Job:
     input_format: str | None = None
     encoding: str | None = None
     split: str = "paragraph"
+    column: str | None = None
 
     @property
     def output(self) -> OutputOptions:
@@ -55,8 +56,9 @@ class Tagged(NamedTuple):
 class Worker:
     def __init__(self, job: Job, threads: int = 1) -> None:
         self.job = job
-        self._tagger: Tagger = replace(job.tagger, threads=threads).tagger(job.output.candidates)
+        self._tagger: Tagger = replace(job.tagger, threads=threads).tagger(job.top)
         self.method = self._tagger.method
+        self.identifier = None if self._tagger.lang else self._tagger.pipeline.identifier
         self._style = job.output.style(self._tagger)
         # NumPy's BLAS would start a thread for every core of the machine, in every worker.
         threadpool_limits(1)
@@ -74,6 +76,7 @@ class Worker:
             "input-format": job.input_format,
             "encoding": job.encoding,
             "split": job.split,
+            **({"column": job.column} if job.column else {}),
             **{
                 name: path and xxhash.xxh3_64_hexdigest(Path(path).read_bytes())
                 for name, path in files.items()
@@ -84,7 +87,7 @@ class Worker:
         faults: list[str] = []
         results = list(self._results(chunk, faults))
         if self.job.format == "parquet":
-            from polyseme.apps.corpus.word_table import pack
+            from polyseme.formats.parquet import pack
 
             payload = pack(chunk.name, results, self._style)
         else:

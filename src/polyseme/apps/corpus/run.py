@@ -16,6 +16,7 @@ from polyseme.apps.corpus.plan import output_name, plan
 from polyseme.apps.corpus.pool import RECOUNT_SECONDS, Alone, WorkerPool, local_pool
 from polyseme.errors import InputError, OptionError
 from polyseme.storage.progress import progress
+from polyseme.text.identify import Identifier
 
 _SHOWN_FAULTS = 20
 _TASK_CHUNKS = 100
@@ -66,7 +67,7 @@ def tag_corpus(
         manifest, pending, earlier = plan(
             source, inputs, ledger, worker.describe(), worker.method, redo, note
         )
-        run = _Run(source, ledger, job, manifest)
+        run = _Run(source, ledger, job, manifest, worker.identifier)
         if pending:
             with progress("Tagging", sum(input.size for input in pending)) as run.advance:
                 tasks = run.tasks(pending)
@@ -90,7 +91,7 @@ def _inputs(source: Folder, output: Folder, job: Job, note: Callable[[str], None
     )
     if not inputs:
         raise InputError(
-            f"{source} has nothing to tag. Name the files .txt, .jsonl, .conllu or .parquet, or give --input-format."
+            f"{source} has nothing to tag. Name the files .txt, .jsonl, .csv or the like, or give --input-format."
         )
     if output.holds(source):
         for name in (RECORDS, *(output_name(input.name, {"format": job.format}) for input in inputs)):
@@ -112,7 +113,10 @@ def _pool(
 class _Run:
     advance: Callable[[float], None]
 
-    def __init__(self, source: Folder, ledger: Ledger, job: Job, manifest: Manifest) -> None:
+    def __init__(
+        self, source: Folder, ledger: Ledger, job: Job, manifest: Manifest, identifier: Identifier | None
+    ) -> None:
+        self._identifier = identifier
         self._source = source
         self._ledger = ledger
         self._job = job
@@ -159,7 +163,9 @@ class _Run:
         try:
             stamp = source.fs.ukey(source.path(input.name))
             assembly = Assembly(self._ledger, manifest, input.name, source.checksum(input.name))
-            cut = pieces(source, input, self._job, manifest.chunk_chars, manifest.chunk_records)
+            cut = pieces(
+                source, input, self._job, self._identifier, manifest.chunk_chars, manifest.chunk_records
+            )
             for number, (items, chars, share, last) in enumerate(cut):
                 if source.fs.ukey(source.path(input.name)) != stamp:
                     raise InputError(

@@ -44,7 +44,7 @@ class Amuse:
         synset = require_synset(lexicon, sense.id)
         foreign = self._tagger.spell(sense, "inventory") if self._mapped else ""
         ours = [
-            spell(lexicon, synset, style) if synset < lexicon.wordnet_size else "O"
+            spell(lexicon, synset, style) if synset < lexicon.modern.stop else "O"
             for style in ("amuse", "nltk")
         ]
         return dict(zip(_IDS, [foreign if foreign.startswith("bn:") else "O", *ours], strict=True))

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Annotated, Any
 
 from fastapi import FastAPI, HTTPException, Query, Request, Response
+from starlette.concurrency import run_in_threadpool
 
 from polyseme.apps.service import schemas
 from polyseme.apps.service.amuse import Amuse
@@ -20,6 +21,7 @@ from polyseme.formats import explanations, jsonl
 from polyseme.lexicon.languages import MAIN_LANGUAGES
 from polyseme.lexicon.lookup import look_up, overview
 from polyseme.tagger import Tagger
+from polyseme.text.surroundings import Surroundings
 from polyseme.version import __version__
 
 
@@ -27,11 +29,16 @@ def add_tagging(app: FastAPI, workers: Workers, policy: Policy, amuse: Amuse) ->
     lexicon = workers.default.lexicon
 
     async def passages_of(request: Request, query: schemas.Choice) -> list[Passage]:
-        return await read_passages(request, policy.max_body, lexicon, query.lang)
+        passages = await read_passages(request, policy.max_body, lexicon, query.lang)
+        if workers.default.lang or len(passages) < 2 or all(passage.lang for passage in passages):
+            return passages
+        # A document whose language is in doubt follows its neighbours, and doesn't fail the others.
+        return await run_in_threadpool(
+            list, Surroundings(workers.default.pipeline.identifier, records=True)(passages)
+        )
 
     async def tagged(request: Request, query: schemas.TagQuery, to: str | None) -> Response:
-        # JSON says whether the chosen candidate was guessed, so one is always kept.
-        top = max(query.top, 1)
+        top = query.top
 
         def call(tagger: Tagger, passages: Iterable[Passage]) -> Iterator[Document]:
             tagger = tagger.with_top(top)

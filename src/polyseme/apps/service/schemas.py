@@ -58,6 +58,7 @@ _OFFSET = {"type": "integer", "minimum": 0}
 _SCORES = {"type": "object", "additionalProperties": _NUMBER}
 _SENSE = {
     "ili": _MAYBE_TEXT, "definition": _TEXT, "supersense": _MAYBE_TEXT, "sensekey": _TEXT, "guessed": _type("boolean"),
+    "hypernym": _TEXT,
 }  # fmt: skip
 _CANDIDATES = _array(_object({"synset": _TEXT, "score": _NUMBER, "lemma": _TEXT, "pos": _TEXT}, **_SENSE))
 _WORD = {
@@ -72,7 +73,9 @@ _TAGGED = _object(
     **_SENSE,
     id=_TEXT,
     spans=_array(_array(_OFFSET)),
+    lang=_TEXT,
     translations=_array(_TEXT),
+    translation_scores=_array(_NUMBER),
     candidates=_CANDIDATES,
 )
 _TERM = _object({"lang": _TEXT, "lemma": _TEXT, "weight": _NUMBER, "scores": _SCORES})

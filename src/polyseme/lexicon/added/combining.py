@@ -10,6 +10,7 @@ from polyseme.errors import OptionError
 from polyseme.lexicon.added.draft import DEFAULT_POS
 from polyseme.lexicon.added.edges import definition_links, fresh_edges
 from polyseme.lexicon.builder import Builder, with_edges
+from polyseme.lexicon.languages import language_code
 from polyseme.lexicon.store import Edge, Lexicon, Source
 from polyseme.storage.bundle import Bundle
 from polyseme.storage.columns import Strings
@@ -21,12 +22,14 @@ class _Part:
 
     def __init__(self, name: str, added: Bundle) -> None:
         self.name, self.arrays, self.meta = name, added.arrays, added.meta
+        # Serbian and Bosnian once had codes of their own in the lexicon.
+        self.languages = [language_code(lang) or lang for lang in added.meta["languages"]]
         self.ids = Strings(added.arrays, "id")
         self.synsets = np.full(len(self.ids), -1, np.int32)
 
     def rows(self, kind: str) -> Iterator[tuple[int, str, str, int]]:
         """Synset, language, text and count of each row that doesn't dangle."""
-        arrays, languages = self.arrays, self.meta["languages"]
+        arrays, languages = self.arrays, self.languages
         columns = (
             self.synsets[arrays[f"{kind}_id"]].data,
             arrays[f"{kind}_lang"].data,
@@ -61,7 +64,7 @@ def combine(base: Lexicon, added: Mapping[str, Bundle]) -> Bundle:
         store = with_edges(store, Edge.ADDED, fresh_edges(base, ends[(ends >= 0).all(axis=1)]))
     about = {
         "added": [(name, bundle.checksum) for name, bundle in added.items()],
-        "added_languages": sorted({lang for part in parts for lang in part.meta["languages"]}),
+        "added_languages": sorted({lang for part in parts for lang in part.languages}),
     }
     return Bundle(store.arrays, {**store.meta, **about})
 
@@ -73,7 +76,7 @@ def _build(base: Lexicon, parts: list[_Part]) -> tuple[Bundle, list[str]]:
     definitions, languages, examples = [""] * len(concepts), [""] * len(concepts), [""] * len(concepts)
     native = {
         (synset, lang, text)
-        for lang in {lang for part in parts for lang in part.meta["languages"]} & set(base.languages)
+        for lang in {lang for part in parts for lang in part.languages} & set(base.languages)
         for synset, text in base.native_definitions(lang)
     }
     for synset, lang, text, _ in chain.from_iterable(part.rows("definition") for part in parts):

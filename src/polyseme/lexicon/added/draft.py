@@ -43,7 +43,7 @@ class Draft:
         self.languages: dict[str, int] = {}
         self.about: dict[str, dict[str, None]] = {key: {} for key in ("title", "url", "licence", "citation")}
         self.ignored: Counter[str] = Counter()
-        self._lang = lang or ""
+        self.lang = lang or ""
         self._codes: dict[str, str] = {}
 
     def number(self, id: str) -> int:
@@ -60,7 +60,7 @@ class Draft:
 
     def code(self, tag: str) -> str:
         """The code for a language tag, or for the default language if the tag is empty."""
-        tag = tag or self._lang
+        tag = tag or self.lang
         if tag not in self._codes:
             if not tag:
                 raise BadValue("no language is given. State it in the file, or give --lang.")

@@ -8,6 +8,7 @@ from itertools import chain
 import numpy as np
 
 from polyseme.lexicon import links
+from polyseme.lexicon.grammar import grammar_of
 from polyseme.lexicon.morphy import Exceptions, base_forms
 from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import POS, Edge, Lexicon
@@ -40,10 +41,6 @@ def definition_links(lexicon: Lexicon, definitions: Iterable[tuple[int, str, str
     return np.fromiter(pairs, np.dtype((np.int32, 2)))
 
 
-def _stopwords(lexicon: Lexicon, lang: str) -> set[str]:
-    return {fold(word, lang) for word in lexicon.meta.get("stopwords", {}).get(lang, ())}
-
-
 def _english_linker(lexicon: Lexicon) -> Callable[[str], list[int]]:
     def commonest(lemma: str, pos: str) -> tuple[int, int] | None:
         entries = lexicon.lookup(lemma, "en", pos)
@@ -53,7 +50,7 @@ def _english_linker(lexicon: Lexicon) -> Callable[[str], list[int]]:
 
     exceptions = lexicon.meta.get("exceptions") or {pos: {} for pos in POS}
     return links.definition_linker(
-        commonest, exceptions, _stopwords(lexicon, "en"), _pairs(lexicon, exceptions)
+        commonest, exceptions, grammar_of("en").stopwords, _pairs(lexicon, exceptions)
     )
 
 
@@ -71,7 +68,7 @@ def _pairs(lexicon: Lexicon, exceptions: Exceptions) -> Callable[[str, str], boo
 
 def _other_linker(lexicon: Lexicon, lang: str) -> Callable[[str], list[int]]:
     """Other languages' senses are in no order, so the synsets' counts in any language choose among them."""
-    stopwords = _stopwords(lexicon, lang)
+    stopwords = grammar_of(lang).stopwords
 
     def times(synset: int) -> int:
         return int(lexicon.entry_count[lexicon.entries_of(synset)].sum())

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from polyseme.lexicon.added.draft import DEFAULT_POS, ILI, MAX_TEXT_CHARS, Draft
 from polyseme.storage.cells import BadValue, count_of
-from polyseme.storage.markup import XmlReader, xml_texts
+from polyseme.storage.markup import XmlReader, declared_texts
 
 _POS = {"n": "n", "v": "v", "a": "a", "s": "a", "r": "r", "": DEFAULT_POS}
 
@@ -41,7 +41,7 @@ class Wordnets:
 def read_lmf(paths: Iterable[Path], encoding: str | None, draft: Draft) -> None:
     wordnets = Wordnets(draft)
     for path in paths:
-        _File(str(path), wordnets).read(xml_texts(path, encoding, str(path)))
+        _File(str(path), wordnets).read(declared_texts(path, encoding, str(path)))
     wordnets.finish()
 
 

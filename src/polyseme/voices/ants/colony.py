@@ -4,8 +4,8 @@ import math
 from typing import Any
 
 import numpy as np
-from numba import njit
 
+from polyseme.storage.kernels import kernel
 from polyseme.voices.ants.habitat import NOWHERE, Colony, Habitat, Rules
 from polyseme.voices.chance import scramble
 
@@ -13,8 +13,8 @@ COLLAPSE = 0.05
 """A bridge falls when its pheromone is less than this share of one deposit."""
 
 # Nothing here allocates. Without `_nrt=False`, counting references to the arrays takes most of the time.
-_OPTIONS: dict[str, Any] = {"cache": True, "nogil": True, "_nrt": False, "error_model": "numpy"}
-_rule = njit(forceinline=True, **_OPTIONS)
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+_rule = kernel(forceinline=True, **_OPTIONS)
 _scramble = _rule(scramble)
 
 
@@ -34,7 +34,7 @@ def step_weight(share: float, pheromone: float, returning: bool) -> float:
     return share + (pheromone if returning else 1 - pheromone)
 
 
-@njit(**_OPTIONS)
+@kernel(**_OPTIONS)
 def live(habitat: Habitat, rules: Rules, colony: Colony) -> None:
     for cycle in range(rules.cycles):
         for word in range(len(colony.ants)):

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import xxhash
-from numba import njit
 
 from polyseme.fusion.votes import Ballots, ballot
 from polyseme.lexicon.glosses import Glosses
 from polyseme.options import Settings, within
 from polyseme.storage.columns import rows_of
+from polyseme.storage.kernels import kernel
 from polyseme.text.batch import Batch
 from polyseme.voices.ants.colony import live
 from polyseme.voices.ants.habitat import NOWHERE, Habitat, Rules, found
@@ -54,7 +54,7 @@ def similarity(overlap: np.ndarray, sharpness: float) -> np.ndarray:
     return overlap
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def scents(
     parent: np.ndarray,
     child_starts: np.ndarray,

@@ -20,6 +20,7 @@ from polyseme.lexicon.languages import language_code
 from polyseme.options import LEXICON_FORMATS, names, one_of
 from polyseme.storage.home import data_home
 from polyseme.storage.progress import progress
+from polyseme.text.identify import Identifier
 
 PathLike = str | os.PathLike[str]
 _EXTENSIONS = {".tsv": "tsv", ".csv": "tsv", ".txt": "tsv", ".xml": "lmf", ".tab": "omw"}
@@ -67,8 +68,10 @@ def add_lexicon(
         read_lmf(wordnets, None, draft)
         read_lmf([path for path, kind in zip(paths, formats, strict=True) if kind == "lmf"], encoding, draft)
         for path, kind in zip(paths, formats, strict=True):
-            if kind != "lmf":
-                (read_tab if kind == "omw" else read_table)(path, encoding, draft)
+            if kind == "omw":
+                read_tab(path, encoding, draft)
+            elif kind == "tsv":
+                read_table(path, encoding, draft, name, Identifier(base).sure)
         added = pack(draft, base, name)
     stored.save(name, added, replace)
     return summary_of(name, added.meta)

@@ -1,7 +1,8 @@
 """What differs from one language to the next. The decisions themselves are in `grammars.toml`."""
 
 import tomllib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -33,6 +34,10 @@ class Grammar(NamedTuple):
     subjects: frozenset[str]
     bare_participles: frozenset[str]
     bound: frozenset[str]
+    uninformative: frozenset[str]
+    reflexive_pronouns: frozenset[str]
+    hyphen_clitics: frozenset[str]
+    after_clitics: frozenset[str]
     accidental: frozenset[str]
     reflexives: tuple[str, ...]
     finite_endings: tuple[str, ...]
@@ -42,6 +47,13 @@ class Grammar(NamedTuple):
     suffixes: tuple[Rule, ...]
     prefixes: tuple[Rule, ...]
     enclitics: tuple[Rule, ...]
+    irregular: tuple[Rule, ...]
+    hosts: tuple[Rule, ...]
+    noun_stems: tuple[Rule, ...]
+    verb_stems: tuple[Rule, ...]
+    noun_chain: str = ""
+    verb_chain: str = ""
+    gender_marks: str = ""
     dummy_auxiliary: str = ""
     obligation: Sequence[str] = ("", "")
     inflection: str = "dictionary"
@@ -52,13 +64,25 @@ class Grammar(NamedTuple):
     optional_accents: bool = False
     unvocalised: bool = False
     simplified: bool = False
+    proclitic: bool = False
+    jamo: bool = False
     shortest_stem: int = 3
 
+    @property
+    def stopwords(self) -> frozenset[str]:
+        """The words that say nothing in a gloss."""
+        return self.function | self.doubtful | self.uninformative
 
-def grammar_of(lang: str, stopwords: Iterable[str] = ()) -> Grammar:
-    """`stopwords` stand in for the function words of a language that the table lacks."""
-    table = tomllib.loads(files(__package__).joinpath("grammars.toml").read_text("utf-8"))
-    row: dict[str, Any] = table.get(lang, {"function": " ".join(stopwords)})
+
+@cache
+def _table() -> dict[str, dict[str, Any]]:
+    return tomllib.loads(files(__package__).joinpath("grammars.toml").read_text("utf-8"))
+
+
+@cache
+def grammar_of(lang: str) -> Grammar:
+    table = _table()
+    row = dict(table.get(lang, {}))
     row = table.get(row.pop("like", None), {}) | row
 
     def words(field: str) -> frozenset[str]:
@@ -84,4 +108,5 @@ def grammar_of(lang: str, stopwords: Iterable[str] = ()) -> Grammar:
     }
     lists["function"] = (lists["function"] | lists["determiners"]) - lists["doubtful"]
     lists["titles"] |= {f"{title}." for title in lists["titles"]}
-    return Grammar(**{"lang": lang, "dictionary": lang} | lists | row | {"links": links})
+    fields: dict[str, Any] = {"lang": lang, "dictionary": lang, **lists, **row, "links": links}
+    return Grammar(**fields)

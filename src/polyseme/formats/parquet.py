@@ -1,6 +1,8 @@
 """Writing Parquet, with a row for each word."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from tempfile import TemporaryFile
 from typing import IO, Any
 
 import pyarrow as pa
@@ -10,6 +12,7 @@ from polyseme.display.rows import Style
 from polyseme.formats.entry import Results, encode
 from polyseme.formats.jsonl import dumps, to_record
 
+_CHUNK_DOCUMENTS = 200
 _GROUP_ROWS = 100_000
 _TEXT, _WHOLE = pa.string(), pa.int64()
 _SENSE = [(name, _TEXT) for name in ("ili", "definition", "supersense", "sensekey", "answer")]
@@ -34,7 +37,24 @@ SCHEMA = pa.schema(
 )
 
 
-def pack(name: str, results: Results, style: Style) -> bytes:
+TRANSLATED = SCHEMA.append(pa.field("translations", pa.list_(_TEXT))).append(
+    pa.field("translation_scores", pa.list_(pa.float64()))
+)
+
+
+def write(results: Results, style: Style) -> Iterator[bytes]:
+    results = iter(results)
+    first = list(islice(results, 1))
+    signature = first[0][1].signature if first else ""
+    schema, results = TRANSLATED if "|to:" in signature else SCHEMA, chain(first, results)
+    chunks = iter(lambda: list(islice(results, _CHUNK_DOCUMENTS)), [])
+    with TemporaryFile() as file:
+        join((pack(None, chunk, style, schema) for chunk in chunks), file, signature, schema)
+        file.seek(0)
+        yield from iter(lambda: file.read(1 << 20), b"")
+
+
+def pack(name: str | None, results: Results, style: Style, schema: pa.Schema = SCHEMA) -> bytes:
     """One chunk's rows, as an Arrow stream."""
     rows = []
     for entry, document in results:
@@ -44,17 +64,19 @@ def pack(name: str, results: Results, style: Style) -> bytes:
             if document.id is None or isinstance(document.id, str)
             else dumps(document.id).decode()
         )
-        shared = {"file": name, "line": entry.line, "id": id, "lang": document.lang}
+        shared = {"file": name, "line": entry.line, "id": id}
         for word in to_record(document, style.top, style.spell)["words"]:
-            word.update(shared, target=word.get("id"), guessed="guessed" in word)
+            word.update(
+                shared, lang=word.get("lang", document.lang), target=word.get("id"), guessed="guessed" in word
+            )
             rows.append(word)
     try:
-        words = pa.array(rows, pa.struct(SCHEMA))
+        words = pa.array(rows, pa.struct(schema))
     except UnicodeError:
-        words = pa.array(_without_surrogates(rows), pa.struct(SCHEMA))
+        words = pa.array(_without_surrogates(rows), pa.struct(schema))
     sink = pa.BufferOutputStream()
     options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
-    with pa.ipc.new_stream(sink, SCHEMA, options=options) as writer:
+    with pa.ipc.new_stream(sink, schema, options=options) as writer:
         writer.write_batch(pa.RecordBatch.from_struct_array(words))
     return sink.getvalue().to_pybytes()
 
@@ -67,9 +89,9 @@ def _without_surrogates(value: Any) -> Any:
     return encode(value).decode() if isinstance(value, str) else value
 
 
-def join(payloads: Iterable[bytes], file: IO[bytes], signature: str) -> None:
+def join(payloads: Iterable[bytes], file: IO[bytes], signature: str, schema: pa.Schema = SCHEMA) -> None:
     """Write what `pack` made as one Parquet file, holding a row group at a time."""
-    with pq.ParquetWriter(file, SCHEMA.with_metadata({"signature": signature}), compression="zstd") as writer:
+    with pq.ParquetWriter(file, schema.with_metadata({"signature": signature}), compression="zstd") as writer:
         group: list[pa.Table] = []
         rows = 0
         for payload in payloads:
