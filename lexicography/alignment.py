@@ -19,10 +19,10 @@ from polyseme.lexicon.written import SOURCE
 BOTH_WORDS, LISTED, COMMON = 0.08, 0.06, 0.02
 """Added to a synset's cosine: if it has all the English words, if another source lists it for the lemma, and for
 each grade."""
-MARGIN, MOST_SYNSETS = 0.04, 3
+MARGIN, MOST_SYNSETS = 0.04, 4
 """WordNet's senses are finer than ours, so those that fit nearly as well as the best are kept too."""
-WORD_MARGIN = 0.15
-"""The same for the best synset of each of the meaning's English words."""
+WIDE_MARGIN, COMMON_GRADE = 0.15, 2
+"""The same for each English word's best synset, and for its common ones."""
 LEAST_COSINE, LEAST_COSINE_ELSEWHERE = 0.3, 0.55
 """Of a synset of the meaning's own words and part of speech, and of any other."""
 SAME_SENSE = 0.8
@@ -36,12 +36,14 @@ class Option(NamedTuple):
     least: float
     words: frozenset[str]
     """The meaning's English words that have it."""
+    grade: float
 
 
 class Aligner:
     def __init__(self, dictionary: Editor, lexicon: Lexicon, embeddings: Path) -> None:
         self._dictionary, self._lexicon, self._embeddings = dictionary, lexicon, Embeddings(embeddings)
         self._grades = {row[:2]: row.grade for row in dictionary.senses()}
+        self._letters = {row[:2]: row.meaning for row in dictionary.senses()}
         self._read_modern()
 
     def align(self, lang: str) -> Counter[str]:
@@ -133,14 +135,24 @@ class Aligner:
             scores = {
                 o.synset: weight * c + o.bonus for o, c in zip(listed, cosines, strict=True) if c >= o.least
             }
-            kept, named = [], set[str]()
+            kept, named = list[str](), set[str]()
             for option in sorted((o for o in listed if o.synset in scores), key=lambda o: -scores[o.synset]):
-                margin = WORD_MARGIN if meaning.definition and option.words - named else MARGIN * weight
-                if scores[option.synset] >= max(scores.values()) - margin:
+                is_common = option.grade >= COMMON_GRADE
+                margin = WIDE_MARGIN if is_common or option.words - named else MARGIN
+                is_shade = is_common and kept and self._are_one_meaning(option, kept[0])
+                if is_shade or scores[option.synset] >= max(scores.values()) - margin * weight:
                     kept.append(option.synset)
                     named |= option.words
             chosen.append(tuple(kept[:MOST_SYNSETS]))
         return chosen
+
+    def _are_one_meaning(self, option: Option, synset: str) -> bool:
+        """By the dictionary's grouping of an English word's senses."""
+        letters = (
+            [self._letters.get((fold(word, "en"), id)) for id in (option.synset, synset)]
+            for word in option.words
+        )
+        return any(one and one == other for one, other in letters)
 
     def _options(self, english: str, pos: str, listed: set[str]) -> list[Option]:
         words = [_NOTE.sub("", word.strip()) for word in english.split("/")]
@@ -164,6 +176,7 @@ class Aligner:
                         BOTH_WORDS * (len(own) > 1) + LISTED * (id in listed) + COMMON * max(own.values()),
                         least,
                         frozenset(own),
+                        max(own.values()),
                     )
                     for id, own in grades.items()
                 ]

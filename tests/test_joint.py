@@ -103,7 +103,7 @@ def test_a_thin_lexicon_gets_guesses_that_say_so(tagger_for, lexicon):
     listed = {lexicon.synset_ids[lexicon.entry_synset[entry]] for entry in lexicon.lookup("Kranich", "de")}
     assert {c.sense.id for c in crane.candidates if not c.guessed} == listed
     assert any(candidate.guessed for candidate in crane.candidates)
-    assert not any(candidate.guessed for candidate in castle.candidates)  # Our dictionary lists its meanings.
+    assert not castle.guessed
     assert (zorb.sense, zorb.source) == (None, "unknown word")
 
 

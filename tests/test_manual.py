@@ -17,8 +17,9 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.S | re.M)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_python_examples_print_senses(page, capsys):
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/how-to.md", "docs/learning.md"])
+def test_python_examples_print_senses(page, capsys, new_home, monkeypatch):
+    monkeypatch.setenv("POLYSEME_HOME", str(new_home()))
     names = {}
     for code in blocks(page, "python"):
         exec(code, names)

@@ -34,7 +34,10 @@ def main() -> None:
         if problem := page.text_content("#problem"):
             sys.exit(problem)
         page.click(f".word >> text={options.word}")
-        page.wait_for_selector("#details[aria-busy=false]")
+        page.check("#glosses")
+        for card in ("voices", "paths"):
+            page.click(f"#{card} summary")
+        page.wait_for_selector("#paths svg")
         page.wait_for_selector(".names:empty", state="detached")
         page.screenshot(path=options.output, full_page=True)
 

@@ -11,7 +11,10 @@ from training.run import STEPS, train
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m training", description=__doc__)
-    parser.add_argument("gold", type=Path, nargs="?", help="the public sets, of which only dev sets are read")
+    parser.add_argument("gold", type=Path, nargs="?", help="the public sets, on whose dev sets it reports")
+    parser.add_argument(
+        "--corpora", type=Path, help="open corpora: its ud/ and ntrex/ teach the other languages"
+    )
     parser.add_argument("--output", type=Path, required=True, help="gets the folders joint and joint-large")
     parser.add_argument(
         "--recipe", type=Path, default=recipe.SHIPPED, help="the encoders and the data, as TOML"
@@ -23,7 +26,7 @@ def main() -> None:
     try:
         chosen = recipe.Recipe.read(arguments.recipe)
         chosen = chosen._replace(steps=arguments.only or chosen.steps)
-        train(chosen, arguments.output, arguments.work, arguments.gold, arguments.start)
+        train(chosen, arguments.output, arguments.work, arguments.gold, arguments.start, arguments.corpora)
     except PolysemeError as error:
         sys.exit(f"Error: {error}")
 

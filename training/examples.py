@@ -1,6 +1,7 @@
-"""Labelled passages as batches, and the dev sets that tuning may use."""
+"""Labelled passages as batches: open ones to fit on, and dev sets to report on."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,15 +10,19 @@ import numpy as np
 from polyseme import Passage
 from polyseme.engine.methods import Stage
 from polyseme.evaluation.scoring import read_key
-from polyseme.formats import raganato
-from polyseme.lexicon.store import Lexicon
+from polyseme.formats import conllu, raganato
+from polyseme.lexicon.store import UPOS, Lexicon
 from polyseme.text.analysis import Analyser
 from polyseme.text.batch import Batch
 from polyseme.text.inventory import Inventory, read_id_map
+from training import written
 from training.semcor import Labelled
 
 RUNNING_TEXT = ("de", "es", "fr", "it")
 """XL-WSD's other dev sets are dictionaries' examples, in which every sense is as common as any other."""
+SHARE_POWER = 0.5
+TREEBANKS = ("cs", "de", "es", "fr", "it", "pt", "ru", "sv")
+TREEBANK_SENTENCES = 120
 
 
 class Examples(NamedTuple):
@@ -27,11 +32,16 @@ class Examples(NamedTuple):
     size: int
     """How many targets there are, those without candidates included."""
 
+    weights: np.ndarray | float = 1.0
+    """Of each word of the batch."""
+
     def recall(self, scores: np.ndarray, words: np.ndarray | None = None) -> float:
         """In percent. Senses that tie share the credit, so their order can't leak."""
         best = scores >= self.batch.top(scores)[self.batch.word] - 1e-12
         credit = self.batch.total(best & self.right) / self.batch.total(best) * self.batch.has_sense
-        return 100 * float(credit.sum() / self.size if words is None else credit[words].mean())
+        return 100 * float(
+            credit.sum() / self.size if words is None else credit[words].sum() / max(words.sum(), 1)
+        )
 
 
 def examples(
@@ -60,6 +70,43 @@ def examples(
         synset in spans[word] for word, synset in zip(batch.word.tolist(), batch.synset.tolist(), strict=True)
     ]
     return Examples(batch, np.array(right), sum(len(text.gold) for text in texts))
+
+
+def written_examples(
+    lexicon: Lexicon, lang: str, part: str, stages: Sequence[Stage], one_in: int = 1
+) -> Examples:
+    """The dictionary's held-out sentences as raw text. Common senses weigh more, though less than in real text."""
+    held = list(written.sentences(lexicon, lang, part))[::one_in]
+    data = examples(
+        (Labelled(s.passage, [s.synsets]) for s in held), lexicon, guess=True, stages=stages, raw=True
+    )
+    weights = np.array([sentence.share for sentence in held]) ** SHARE_POWER
+    return data._replace(weights=(weights / weights.mean())[data.batch.document])
+
+
+def treebank_examples(
+    corpora: Path, lexicon: Lexicon, stages: Sequence[Stage]
+) -> Iterator[tuple[str, Examples]]:
+    """Every candidate of the right lemma and POS counts as right, so these teach nothing but those two."""
+    for lang in TREEBANKS:
+        (path,) = corpora.glob(f"ud/{lang}_*-dev.conllu.gz")
+        tagged = (entry.passage for entry in conllu.entries(path))
+        sentences = list(
+            islice(((p.text, tokens) for p in tagged for tokens in p.sentences or ()), TREEBANK_SENTENCES)
+        )
+        texts = [Labelled(Passage(text[ts[0].start : ts[-1].end], lang=lang), []) for text, ts in sentences]
+        batch = examples(texts, lexicon, guess=True, stages=stages, raw=True).batch
+        tokens = [{(t.start - ts[0].start, t.end - ts[0].start): t for t in ts} for _, ts in sentences]
+        right = []
+        for word, slot in enumerate(batch.slots):
+            token = tokens[batch.document[word]].get(slot.mention[:2])
+            right += [
+                token is not None and (lemma.lower(), UPOS[pos]) == (str(token.lemma).lower(), token.pos)
+                for lemma, pos in zip(
+                    batch.lemmas(word), lexicon.synset_pos[batch.synset[batch.candidates(word)]], strict=True
+                )
+            ]
+        yield lang, Examples(batch, np.array(right), int((batch.total(np.array(right)) > 0).sum()))
 
 
 def dev_texts(gold: Path, lexicon: Lexicon) -> Iterator[tuple[str, list[Labelled]]]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import expit
 
 from polyseme.storage.columns import rows_of, starts_of
 from polyseme.text.batch import Features
@@ -20,8 +21,8 @@ class FeatureSet(NamedTuple):
 
 def fit(sets: Iterable[FeatureSet], names: Sequence[str], ridge: float = 2.0) -> dict[str, float]:
     tables, right, sizes, weights = [], [], [], []
-    for (batch, correct, _), features, weight in sets:
-        words = (batch.total(correct) > 0) & batch.needs_scoring
+    for (batch, correct, *_), features, weight in sets:
+        words = (batch.total(correct) > 0) & batch.needs_scoring & (np.asarray(weight) > 0)
         kept = words[batch.word]
         tables.append(
             np.column_stack([features.get(name, 0 * kept)[kept] for name in names]).astype(np.float64)
@@ -32,6 +33,17 @@ def fit(sets: Iterable[FeatureSet], names: Sequence[str], ridge: float = 2.0) ->
     table, correct, weight = np.concatenate(tables), np.concatenate(right), np.concatenate(weights)
     theta = likeliest(table, correct, starts_of(np.concatenate(sizes)), weight, ridge)
     return dict(zip(names, theta.round(3).tolist(), strict=True))
+
+
+def logistic(table: np.ndarray, truth: np.ndarray, cost: np.ndarray, ridge: float) -> np.ndarray:
+    """The weights of a logistic regression on `table`'s columns."""
+
+    def loss(theta: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = table @ theta
+        slope = (cost * (expit(odds) - truth)) @ table + 2 * ridge * theta
+        return cost @ (np.logaddexp(0, odds) - truth * odds) + ridge * theta @ theta, slope
+
+    return minimize(loss, np.zeros(table.shape[1]), jac=True, method="L-BFGS-B").x
 
 
 def likeliest(

@@ -1,14 +1,13 @@
-"""Fits the `graph` method's fusion: for English on held-out SemCor, and for the rest on the dev sets too."""
+"""Fits the `graph` method's fusion."""
 
-from pathlib import Path
 from typing import Any
 
 from polyseme.engine.ensemble import Ensemble
 from polyseme.engine.methods import priors
 from polyseme.model.folder import Model
 from polyseme.voices.graph_features import GraphFeatures
-from training.ensemble import Sample, english_samples, fit_rounds
-from training.examples import dev_sets, examples
+from training.ensemble import Sample, Sources, english_samples, fit_rounds, other_samples
+from training.examples import examples
 from training.semcor import SemCor, word_by_word
 
 LISTED = {"POINTER": 1, "HYPERNYM": 1, "DOMAIN": 1, "DEFINITION": 1, "SEMCOR": 1, "ADDED": 2}
@@ -19,19 +18,25 @@ NETWORK = {"damping": 0.85, "tolerance": 0.0001, "size": 128, "edges": LISTED | 
 TRANSLATED = ("de", "es", "fr", "it", "nl", "pt", "ru", "sv")
 
 
-def other_samples(semcor: SemCor, gold: Path | None) -> dict[str, Sample]:
-    """The dev sets are small and nearly all nouns, so SemCor translated word by word fills in."""
-    samples = {name: Sample(data, 1.0) for name, data in dev_sets(gold, semcor.lexicon)}
+def word_by_word_samples(semcor: SemCor) -> dict[str, Sample]:
     translated = list(word_by_word(semcor.held_out(), semcor.lexicon, TRANSLATED))
-    for lang in TRANSLATED:
-        texts = [text for text in translated if text.passage.lang == lang]
-        samples[f"{lang} word by word"] = Sample(examples(texts, semcor.lexicon), 0.1)
-    return samples
+    return {
+        f"{lang} word by word": Sample(
+            examples([t for t in translated if t.passage.lang == lang], semcor.lexicon), 0.1
+        )
+        for lang in TRANSLATED
+    }
 
 
-def tune(model: Model, semcor: SemCor, gold: Path | None) -> dict[str, Any]:
-    ensemble = Ensemble(
-        priors(semcor.lexicon, model), GraphFeatures(semcor.lexicon, NETWORK, model.edges), {}
+def tune(model: Model, sources: Sources) -> dict[str, Any]:
+    semcor, lexicon = sources.semcor, sources.semcor.lexicon
+    weights: dict[str, Any] = {"network": NETWORK}
+    ensemble = Ensemble(priors(lexicon, model), GraphFeatures(lexicon, NETWORK, model.edges), weights)
+    english = english_samples(semcor)
+    # Without an encoder, rarer senses are found only at a high cost in common ones.
+    english["written"] = english["written"]._replace(weight=0.5)
+    weights["en"] = fit_rounds(ensemble, english)
+    weights["other"] = fit_rounds(
+        ensemble, other_samples(sources, english, ensemble) | word_by_word_samples(semcor)
     )
-    english, other = (fit_rounds(ensemble, s) for s in (english_samples(semcor), other_samples(semcor, gold)))
-    return {"network": NETWORK, "en": english, "other": other}
+    return weights

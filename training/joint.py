@@ -1,11 +1,10 @@
 """Fits the fusion of `joint` and `joint-large`, on the outputs of the encoders as they run."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit, log_softmax
+from scipy.special import log_softmax
 
 from polyseme.engine.gate import gate_features, keep_or_drop
 from polyseme.engine.joint import Joint
@@ -18,17 +17,17 @@ from polyseme.storage.bundle import Bundle
 from polyseme.storage.home import data_home
 from polyseme.text.batch import Batch
 from polyseme.voices.context import Context
+from polyseme.voices.examples import Examples
 from polyseme.voices.graph_features import GraphFeatures
 from polyseme.voices.priors import Priors
 from training.dataset import sense_labels
-from training.ensemble import Sample, english_samples, fit_rounds, raw_texts
-from training.examples import dev_sets
+from training.ensemble import Sample, Sources, english_samples, fit_rounds, other_samples, raw_texts
+from training.fitting import logistic
 from training.graph import NETWORK, UNMINED
 from training.semcor import Labelled, SemCor
 
 RARE_BONUS = 1.0
 """About the most that costs nothing overall on held-out SemCor."""
-ENGLISH_ONLY = ("frequency.sense", "frequency.unseen", "frequency.rank", "word.synonyms")
 DESCRIBED = 5000
 
 
@@ -66,12 +65,7 @@ def fit_gate(prior: Priors, batch: Batch, texts: list[Labelled]) -> dict[str, fl
     # SemCor leaves some words and multiwords untagged, and passing over one loses more than one too many.
     cost = np.where(batch.kept_by_rule[labels >= 0] & (has_sense > 0), 3, 1)
 
-    def loss(theta: np.ndarray) -> tuple[float, np.ndarray]:
-        odds = table @ theta
-        slope = (cost * (expit(odds) - has_sense)) @ table + 0.2 * theta
-        return cost @ (np.logaddexp(0, odds) - has_sense * odds) + 0.1 * theta @ theta, slope
-
-    theta = minimize(loss, np.zeros(len(features)), jac=True, method="L-BFGS-B").x
+    theta = logistic(table, has_sense, cost, 0.1)
     before, after = (
         100 * np.mean(guess == has_sense) for guess in (batch.kept_by_rule[labels >= 0], table @ theta > 0)
     )
@@ -96,31 +90,29 @@ def fit_pos(batch: Batch, lexicon: Lexicon) -> list[list[float]]:
     return flat.reshape(len(POS), -1).round(3).tolist()
 
 
-def fit_fusion(model: Model, semcor: SemCor, gold: Path | None, mined: bool) -> dict[str, Any]:
+def fit_fusion(model: Model, sources: Sources, mined: bool, english_examples: bool) -> dict[str, Any]:
+    semcor = sources.semcor
     lexicon, context, network = semcor.lexicon, context_of(model, semcor), NETWORK if mined else UNMINED
-    prior = priors(lexicon, model)
+    prior, examples = priors(lexicon, model), Examples(lexicon, context, english_examples)
     stages = (context.encode, Nearest(prior, context))
     english = english_samples(semcor, stages)
     gate = fit_gate(prior, english["held out, raw"].data.batch, raw_texts(semcor))
     weights: dict[str, Any] = {
         "model": context.checksum,
         "network": network,
+        "english examples": english_examples,
         "pos": fit_pos(english["held out"].data.batch, lexicon),
         "en": {"gate": gate},
         "other": {"gate": gate},
     }
-    other = {name: Sample(data, 1.0) for name, data in dev_sets(gold, lexicon, stages)}
-    # The dev sets are small and nearly all nouns, so English without its counts fills in.
-    other |= {f"{name}, as foreign": Sample(s.data, 0.04, ENGLISH_ONLY) for name, s in english.items()}
-    # In English, where the encoder reads the neighbouring sentences well, `discourse` adds nothing.
-    english = {name: s._replace(hidden=("discourse.elsewhere",)) for name, s in english.items()}
 
     def gated(sample: Sample) -> Sample:
         return sample._replace(
             data=sample.data._replace(batch=keep_or_drop(prior, weights, sample.data.batch))
         )
 
-    joint = Joint(prior, GraphFeatures(lexicon, network, model.edges if mined else None), weights, context)
-    for group, samples, bonus in (("en", english, RARE_BONUS), ("other", other, 0.0)):
-        weights[group] |= fit_rounds(joint, {name: gated(sample) for name, sample in samples.items()}, bonus)
+    joint = Joint(prior, GraphFeatures(lexicon, network, model.edges if mined else None), weights, examples)
+    weights["en"] |= fit_rounds(joint, {name: gated(sample) for name, sample in english.items()}, RARE_BONUS)
+    other = other_samples(sources, english, joint, stages)
+    weights["other"] |= fit_rounds(joint, {name: gated(sample) for name, sample in other.items()})
     return weights

@@ -18,6 +18,8 @@ class Network(NamedTuple):
     revision: str = "main"
     hidden: int = 1024
     """The width of the head's hidden layer."""
+    english_examples: bool = True
+    """Whether it compares English words with the dictionary's sentences, which each user's machine must then read."""
 
     def pretrained(self) -> Pretrained:
         return Pretrained.from_files(self.encoder, self.revision, self.output_layers)

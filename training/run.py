@@ -11,8 +11,9 @@ from polyseme.errors import OptionError
 from polyseme.model.folder import FORMAT, MANIFEST, Model
 from polyseme.storage import bundle
 from polyseme.storage.bundle import Bundle
-from training import ants, graph, joint, mining, paths, translation
+from training import ants, graph, joint, mining, paths, teaching, translation
 from training.cache import PACKAGE, Cache, code_digest, files_digest
+from training.ensemble import Sources
 from training.models import Networks
 from training.recipe import Recipe
 from training.semcor import SemCor
@@ -22,15 +23,19 @@ Content = Bundle | dict[str, Any]
 
 
 class Run:
-    def __init__(self, recipe: Recipe, work: Path, gold: Path | None) -> None:
+    def __init__(self, recipe: Recipe, work: Path, gold: Path | None, corpora: Path | None = None) -> None:
         self.recipe, self.gold, self.cache = recipe, gold, Cache(work)
         self.semcor = SemCor(self.cache, recipe.one_text_in)
+        self.sources = Sources(self.semcor, corpora, gold)
         self.folder = work / "unfinished"
         self._fixed_inputs = (
             code_digest(),
             recipe._replace(steps=None),
             self.semcor.lexicon.fingerprint,
-            gold and files_digest(path for path in gold.rglob("*") if path.is_file()),
+            *(
+                root and files_digest(path for path in root.rglob("*") if path.is_file())
+                for root in (gold, corpora)
+            ),
         )
 
     @cached_property
@@ -70,7 +75,7 @@ class Run:
     def require_gold(self) -> Path:
         if not self.gold:
             raise OptionError(
-                "This step needs the public dev sets. Name their folder, or leave the step out."
+                "This step needs the public sets, to leave their words out. Name their folder, or leave the step out."
             )
         return self.gold
 
@@ -80,7 +85,8 @@ def _as_json(content: dict[str, Any]) -> str:
 
 
 def _fusion(run: Run, name: str, mined: bool = True) -> Content:
-    return joint.fit_fusion(run.model(name), run.semcor, run.gold, mined)
+    network = run.recipe.student if name == STUDENT else run.recipe.teacher
+    return joint.fit_fusion(run.model(name), run.sources, mined, network.english_examples)
 
 
 BOTH = (STUDENT, TEACHER)
@@ -102,9 +108,11 @@ STEPS: dict[str, tuple[tuple[str, ...], str, Callable[[Run], Content]]] = {
     "first-fusion": ((STUDENT,), "fusion", lambda run: _fusion(run, STUDENT, mined=False)),
     "mining": (BOTH, "edges", lambda run: mining.mine(run.model(), run.semcor, run.cache)),
     "paths": (BOTH, "paths", lambda run: paths.tune(run.semcor, run.model().edges)),
-    "graph": (BOTH, "graph", lambda run: graph.tune(run.model(), run.semcor, run.gold)),
+    "graph": (BOTH, "graph", lambda run: graph.tune(run.model(), run.sources)),
     "fusion": ((STUDENT,), "fusion", lambda run: _fusion(run, STUDENT)),
     "large-fusion": ((TEACHER,), "fusion", lambda run: _fusion(run, TEACHER)),
+    "teaching": ((STUDENT,), "teaching", lambda run: teaching.tune(run.model(), run.semcor)),
+    "large-teaching": ((TEACHER,), "teaching", lambda run: teaching.tune(run.model(TEACHER), run.semcor)),
     "ants": (BOTH, "ants", lambda run: ants.tune(run.semcor, run.cache)),
     "translation": (
         BOTH,
@@ -116,7 +124,12 @@ STEPS: dict[str, tuple[tuple[str, ...], str, Callable[[Run], Content]]] = {
 
 
 def train(
-    recipe: Recipe, output: Path, work: Path, gold: Path | None = None, start: Path | None = None
+    recipe: Recipe,
+    output: Path,
+    work: Path,
+    gold: Path | None = None,
+    start: Path | None = None,
+    corpora: Path | None = None,
 ) -> None:
     """`output` gets the two models only when every step is done."""
     if unknown := set(recipe.steps or ()) - set(STEPS):
@@ -126,7 +139,7 @@ def train(
     for folder in (output / name for name in BOTH):
         if folder.exists() and not (folder / MANIFEST).exists():
             raise OptionError(f"{folder} exists and is no model. Give another --output.")
-    run = Run(recipe, work, gold)
+    run = Run(recipe, work, gold, corpora)
     if "translation" in (recipe.steps or STEPS):
         run.require_gold()
     run.begin(start)

@@ -18,6 +18,7 @@ from polyseme.lexicon.store import POS, UPOS, Lexicon
 from polyseme.storage import bundle
 from polyseme.storage.home import data_home
 from training.cache import Cache, code_digest
+from training.written import HeldOut
 
 HELD_OUT_EVERY = 7
 OPEN_CLASSES = {"NN": "NOUN", "VB": "VERB", "JJ": "ADJ", "RB": "ADV"}
@@ -57,7 +58,10 @@ class SemCor:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        """WordNet's counts and sense order come from SemCor, so the held-out texts must leave those too."""
+        """WordNet's counts and sense order come from SemCor, so the held-out texts must leave those too.
+
+        It also lacks the dictionary's held-out sentences.
+        """
         default = open_lexicon()
         if self.one_text_in > 1:
             return default
@@ -65,10 +69,12 @@ class SemCor:
         def build() -> bundle.Bundle:
             seen = Counter(k for text in self._held_out for s in text.sentences for t in s for k in t.keys)
             senses = _without(wordnet.read_senses(self._packages["wordnet"]), seen)
-            return compile_lexicon(self._packages, senses, self._training)
+            return compile_lexicon(self._packages, senses, self._training, HeldOut())
 
-        store = self._cache.bundle("held-out-lexicon", (default.fingerprint, code_digest("semcor")), build)
-        return Lexicon(store, self._cache.path("derived", store.checksum, code_digest()))
+        store = self._cache.bundle(
+            "held-out-lexicon", (default.fingerprint, code_digest("semcor", "written")), build
+        )
+        return Lexicon(store, self._cache.path("derived", store.checksum))
 
     def held_out(self) -> list[Labelled]:
         return [labelled(text, self.lexicon) for text in self._held_out]

@@ -1,4 +1,4 @@
-"""Fits the default ranking of translations to the choices of Europarl's translators, and to task 3's trial nouns."""
+"""Fits the default ranking of translations to the choices of Europarl's translators."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -12,15 +12,15 @@ import numpy as np
 from polyseme import Frequencies, Passage, Tagger
 from polyseme.data import europarl
 from polyseme.engine.methods import priors
-from polyseme.evaluation.cross_lingual import LANGUAGES, Task2, Task3
-from polyseme.evaluation.substitution import Gold
+from polyseme.evaluation.cross_lingual import Task2, Task3
+from polyseme.fusion.loglinear import weigh_known
 from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import Lexicon
 from polyseme.model.folder import Model
 from polyseme.storage.columns import gather, rows_of, starts_of
 from polyseme.text.batch import Batch, Features
 from polyseme.translation.aligned import Aligned
-from polyseme.translation.offers import unweighed, weigh_known
+from polyseme.translation.offers import unweighed
 from polyseme.translation.pairs import Pairs
 from polyseme.translation.vocabulary import Vocabulary
 from polyseme.translation.weighed import TranslationFeatures, posteriors, weights_name
@@ -30,8 +30,6 @@ from training.fitting import likeliest
 
 ENGLISH_SENTENCES = 600
 FOREIGN_SENTENCES = 100
-TRIAL_WEIGHT = 2.0
-"""Of each answer that the annotators gave to a trial noun, against a word of Europarl's."""
 RICH_SHARE, RICH_WEIGHT = 0.3, 5.0
 """Four days of debates list few words' rarer translations. Those words count more, as a real table lists most."""
 LEAST_POSTERIOR = 0.01
@@ -171,23 +169,6 @@ def spread(texts: list[str], count: int) -> list[str]:
     return texts[:: len(texts) // count][:count]
 
 
-def annotated(batch: Batch, gold: Gold, to: str) -> Answers:
-    def answers(word: int) -> list[tuple[set[str], float]]:
-        credits = gold[batch.analyses[batch.document[word]].passage.id].credits
-        return [({fold(text, to)}, TRIAL_WEIGHT * credit) for text, credit in credits.items()]
-
-    return answers
-
-
-def trial_datasets(builder: DatasetBuilder, gold: Path) -> Iterator[tuple[str, bool, Dataset]]:
-    task = Task3(gold, trial=True)
-    batch, scores = builder.tagged(task.passages())
-    for to in LANGUAGES:
-        answers = annotated(batch, task.gold(to), to)
-        yield to, False, builder.dataset(batch, scores, to, None, answers)
-        yield to, True, builder.dataset(batch, scores, to, Frequencies.read(task.ranks(to)), answers)
-
-
 def fitted(datasets: Sequence[Dataset]) -> dict[str, float]:
     names = sorted({name for dataset in datasets for name in dataset.features})
     table = np.concatenate(
@@ -222,10 +203,7 @@ def held_back_words(gold: Path) -> set[str]:
 
 def weights_of(method: str, model: Model, gold: Path, kept: Cache) -> dict[str, dict[str, float]]:
     builder, cases = DatasetBuilder(method, model), defaultdict(list)
-    for to, has_table, dataset in [
-        *europarl_datasets(builder, kept, held_back_words(gold)),
-        *trial_datasets(builder, gold),
-    ]:
+    for to, has_table, dataset in europarl_datasets(builder, kept, held_back_words(gold)):
         cases[weights_name(to, builder.context is not None, has_table)].append(dataset)
     weights = {
         name: with_unseen_sources(fitted(datasets), builder.lexicon) for name, datasets in cases.items()

@@ -12,6 +12,8 @@ from polyseme.word import Candidate, Sense, Word
 
 if TYPE_CHECKING:
     from polyseme.engine.lexicons import add_lexicon, list_lexicons, remove_lexicon
+    from polyseme.formats.records import rows
+    from polyseme.learning.learn import Learned, learn
     from polyseme.model.folder import Model
     from polyseme.tagger import Tagger
     from polyseme.translation.frequencies import Frequencies
@@ -25,6 +27,7 @@ __all__ = [
     "Explanation",
     "Frequencies",
     "InputError",
+    "Learned",
     "Model",
     "OptionError",
     "Passage",
@@ -36,8 +39,10 @@ __all__ = [
     "Word",
     "__version__",
     "add_lexicon",
+    "learn",
     "list_lexicons",
     "remove_lexicon",
+    "rows",
 ]
 
 
@@ -45,6 +50,9 @@ __all__ = [
 _LAZY = {
     "Tagger": "tagger",
     "Model": "model.folder",
+    "learn": "learning.learn",
+    "Learned": "learning.learn",
+    "rows": "formats.records",
     "Frequencies": "translation.frequencies",
 } | dict.fromkeys(("add_lexicon", "list_lexicons", "remove_lexicon"), "engine.lexicons")
 

@@ -32,7 +32,7 @@ class Target(NamedTuple):
         end: The offset after it.
         lemma: Only this lemma's senses are candidates.
         pos: Only senses with this Universal Dependencies tag are candidates.
-        synset: A sense to pin, which then informs the word's neighbours.
+        synset: A sense to pin, which then informs the word's neighbours. `name` and `none` pin the lack of one.
         id: Returned as the word's `id`.
     """
 
@@ -56,6 +56,7 @@ class Passage:
         sentences: When given, these tokens replace the tagger's own splitting.
         extra: Passed through to the result.
         around: The language of the text around it, which it takes if none is given and it is not clearly in another.
+        all_words: Return every word, so that the targets only pin senses.
     """
 
     text: str
@@ -65,6 +66,7 @@ class Passage:
     sentences: tuple[tuple[Token, ...], ...] | None = None
     extra: Mapping[str, Any] = field(default_factory=dict)
     around: str | None = None
+    all_words: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +88,13 @@ class Document:
     signature: str
     words: tuple[Word, ...]
     extra: Mapping[str, Any] = field(default_factory=dict)
+
+    def word_at(self, offset: int) -> Word | None:
+        """The word that has the character at this offset, in any of its parts."""
+        holding = (
+            w for w in self.words for start, end in w.spans or [(w.start, w.end)] if start <= offset < end
+        )
+        return next(holding, None)
 
     def _repr_html_(self) -> str:
         return html.fragment(self.text, self.words, self.lang, "" if self.id is None else str(self.id))

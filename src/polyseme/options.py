@@ -1,7 +1,7 @@
 """A tagger's settings, and the values that each method accepts. Light enough for `--help` to import."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -38,6 +38,10 @@ ACCEPTS = {
     "joint-large": Accepts(encoder=True, model="joint-large"),
 }
 METHODS = tuple(ACCEPTS)
+LEARNED_METHODS = ("graph", "joint", "joint-large")
+OWN_VOICE = "voice"
+"""The method of a tagger that is given a voice."""
+ACCEPTS[OWN_VOICE] = Accepts(MIXTURES, BACKOFFS, "none", blind=True)
 LEXICON_FORMATS = ("tsv", "lmf", "omw")
 FUSIONS = tuple(dict.fromkeys(fusion for accepts in ACCEPTS.values() for fusion in accepts.fusions))
 DEFAULT_METHOD = "joint"
@@ -66,6 +70,7 @@ class Settings:
     params: Mapping[str, Any] = field(default_factory=dict)
     home: str | None = None
     wordnet_only: bool = False
+    voice: Callable[..., Any] | None = None
 
     def parameters(self, defaults: Mapping[str, Any]) -> dict[str, Any]:
         """`defaults`, overridden by `params`. A value takes its default's type."""

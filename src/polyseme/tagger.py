@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache, partial
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from polyseme import options
 from polyseme.document import Document, Passage
@@ -15,6 +17,7 @@ from polyseme.engine.explanation import explain
 from polyseme.engine.pipeline import Pipeline
 from polyseme.engine.results import Results
 from polyseme.errors import InputError, OptionError
+from polyseme.lexicon import lookup, relations
 from polyseme.lexicon.default import open_lexicon
 from polyseme.lexicon.ids import find_synset, require_synset, spell
 from polyseme.lexicon.languages import reported_code
@@ -27,7 +30,11 @@ from polyseme.text.inventory import Inventory, read_id_map
 from polyseme.translation.frequencies import Frequencies
 from polyseme.translation.requests import Request, Translators
 from polyseme.version import __version__
+from polyseme.voices import own
 from polyseme.word import Sense, Word
+
+if TYPE_CHECKING:
+    from polyseme.voices.context import Context
 
 PathLike = str | os.PathLike[str]
 
@@ -38,6 +45,7 @@ class Tagger:
     Args:
         lang: A language tag such as `de` or `pt-BR`. Without one, each text's language is identified.
         method: One of `polyseme.options.METHODS`.
+        voice: Your own scorer in place of a method, or its name as `module:object`.
         join: The languages whose evidence is joined: `none`, `all`, or codes.
         fusion: How that evidence is joined, where the method offers a choice.
         backoff: What the papers' methods do with a word that has no evidence.
@@ -70,6 +78,7 @@ class Tagger:
         lang: str | None = None,
         method: str | None = None,
         *,
+        voice: own.Scorer | str | None = None,
         join: str | Iterable[str] | None = None,
         fusion: str | None = None,
         backoff: str | None = None,
@@ -98,7 +107,13 @@ class Tagger:
         )
         self._arguments = {name: value for name, value in locals().items() if name != "self"}
 
-        self.method = method = one_of("method", method or options.DEFAULT_METHOD, options.METHODS)
+        if voice and method:
+            raise OptionError("A voice takes the place of the method. Give one of the two.")
+        self.method = method = (
+            options.OWN_VOICE
+            if voice
+            else one_of("method", method or options.DEFAULT_METHOD, options.METHODS)
+        )
         accepts = options.ACCEPTS[method]
         checked = partial(
             Settings,
@@ -116,6 +131,7 @@ class Tagger:
             params=dict(params or {}),
             home=str(data_home(home)),
             wordnet_only=bool(wordnet_only),
+            voice=own.resolved(voice) if voice else None,
         )
         if top is not None:
             within("Top", top, 0, 2**31, whole=True)
@@ -190,6 +206,33 @@ class Tagger:
         other._results = self._results.with_top(top)
         return other
 
+    def synonyms(self, sense: Sense | str, lang: str | None = None) -> list[str]:
+        """A sense's words in `lang`, the usual one first. By default that is the tagger's language, or English."""
+        return lookup.synonyms(
+            self.lexicon, self._synset(sense), self.lexicon.language(lang or self.lang or "en")
+        )
+
+    def examples(self, sense: Sense | str, lang: str | None = None) -> list[str]:
+        """Sentences with a sense in `lang`: our dictionary's, which are model-written, and in English WordNet's too."""
+        return lookup.examples(
+            self.lexicon, self._synset(sense), self.lexicon.language(lang or self.lang or "en")
+        )
+
+    def related(self, sense: Sense | str, relation: str = "hypernym") -> list[Sense]:
+        """The senses that WordNet relates to this one: `hypernym`, `hyponym`, `antonym`, `part_meronym` and so on."""
+        name = one_of("relation", relation, relations.NAMES)
+        return list(
+            map(self.lexicon.sense, relations.relations_of(self.lexicon, self._synset(sense)).get(name, ()))
+        )
+
+    def vectors(self, document: Document) -> np.ndarray:
+        """A row for each word of a tagged document. Its product with a sense's vector is how well they fit."""
+        return self._context().read_words(document, document.words).embeddings[:, :-1].astype(np.float32)
+
+    def sense_vectors(self, senses: Iterable[Sense | str]) -> np.ndarray:
+        """A row of length 1 for each sense, in the space of `vectors`."""
+        return self._context().sense_vectors(np.array(list(map(self._synset, senses)), np.int64))
+
     def spell(self, sense: Sense, ids: str = "synset") -> str:
         """A sense's id as another tool writes it: one of `polyseme.options.ID_STYLES`."""
         style = one_of("style of id", ids, options.ID_STYLES)
@@ -212,6 +255,14 @@ class Tagger:
 
     def __repr__(self) -> str:
         return f"<Tagger lang={self.lang} {self.signature}>"
+
+    def _synset(self, sense: Sense | str) -> int:
+        return require_synset(self.lexicon, sense if isinstance(sense, str) else sense.id)
+
+    def _context(self) -> "Context":
+        if not self.pipeline.recipe.context:
+            raise OptionError(f"The method {self.method} has no vectors. Use joint or joint-large.")
+        return self.pipeline.recipe.context
 
     def _documents(
         self, texts: Iterable[str | Passage], request: Request | None = None
@@ -238,6 +289,7 @@ class Tagger:
         settings, plain = self.settings, Settings(self.method, None, None, None)
         fields = {
             "method": settings.method,
+            "voice": settings.voice and own.name_of(settings.voice),
             "join": "all" if settings.join is None else ",".join(settings.join) or "none",
             "fusion": settings.fusion,
             "backoff": settings.backoff,

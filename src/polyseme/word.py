@@ -46,6 +46,7 @@ class Candidate(NamedTuple):
         lemma: The word's dictionary form, if it has this sense.
         pos: The sense's Universal Dependencies tag.
         guessed: True when no source lists this sense for the word.
+        meaning: The id of its dictionary-level meaning, which near-identical senses share.
     """
 
     sense: Sense
@@ -53,6 +54,7 @@ class Candidate(NamedTuple):
     lemma: str
     pos: str
     guessed: bool = False
+    meaning: str | None = None
 
 
 class Word(NamedTuple):
@@ -74,6 +76,8 @@ class Word(NamedTuple):
         translation_scores: For each translation, how likely it is to be the one to use, from 0 to 1.
         guessed: True when no source lists the chosen sense for the word.
         lang: Its language, where that isn't its document's.
+        meaning: The id of the chosen sense's dictionary-level meaning: that of the meaning's commonest sense.
+        meaning_score: The sum of the scores of that meaning's senses.
     """
 
     text: str
@@ -91,3 +95,10 @@ class Word(NamedTuple):
     translation_scores: tuple[float, ...] | None = None
     guessed: bool = False
     lang: str | None = None
+    meaning: str | None = None
+    meaning_score: float | None = None
+
+    def same_sense(self, other: "Word") -> float:
+        """The chance that two uses have the same sense, from their candidates' scores. They may be of any languages."""
+        theirs = {candidate.sense.id: candidate.score for candidate in other.candidates}
+        return sum(candidate.score * theirs.get(candidate.sense.id, 0) for candidate in self.candidates)

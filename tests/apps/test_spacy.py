@@ -129,3 +129,13 @@ def test_a_saved_pipeline_loads_with_no_import(blank, tmp_path):
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     ).stdout
     assert printed.strip() == str(blank(TEXTS[0])[0]._.sense_candidates)
+
+
+def test_the_spans_follow_their_words_through_retokenising(blank):
+    doc = blank("The big old dog chased a cat")
+    ids = [span.kb_id_ for span in doc.spans["polyseme"]]
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[0:4])
+    for each in (doc, type(doc)(doc.vocab).from_bytes(doc.to_bytes())):
+        assert [span.kb_id_ for span in each.spans["polyseme"]] == ids
+        assert [span.text for span in each.spans["polyseme"]][-3:] == ["The big old dog", "chased", "cat"]

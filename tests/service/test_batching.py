@@ -5,7 +5,8 @@ import pytest
 
 from polyseme import InputError, Passage
 from polyseme.apps.service.batching import BadDocument, BatchQueue, Job, run_together
-from polyseme.engine.pipeline import BATCH_CHARS
+
+BATCH_CHARS = 100
 
 
 def job(run, *texts, key=0):
@@ -22,7 +23,7 @@ def test_what_waits_runs_together_and_nothing_waits_for_more():
         return [text.upper() for text in calls[-1]]
 
     async def clients():
-        lane = BatchQueue()
+        lane = BatchQueue(1, BATCH_CHARS)
         first = asyncio.create_task(lane.submit(job(run, "a")))
         assert await asyncio.to_thread(entered.wait, 60)
         jobs = [

@@ -25,6 +25,7 @@ from polyseme.text.finder import Finder
         ("fr", "Les étudiant·e·s attendent.", "étudiant·e·s", "étudiant"),
         ("es", "Hazlo ahora.", "Hazlo", "hacer"),
         ("es", "Son larguísimas.", "larguísimas", "largo"),
+        ("es", "El niño se baña.", "baña", "bañar"),
         ("it", "Dimmi tutto.", "Dimmi", "dire"),
         ("it", "Sono larghissime.", "larghissime", "largo"),
         ("it", "Lui si arrabbia spesso.", "arrabbia", "arrabbiarsi"),

@@ -22,7 +22,16 @@ from training.layers import Layer  # noqa: E402
 from training.recipe import Network, Recipe  # noqa: E402
 from training.run import Run, train  # noqa: E402
 
-STEPS = ["senses", "large", "small", "large-definitions", "small-definitions", "fusion", "large-fusion"]
+STEPS = [
+    "senses",
+    "large",
+    "small",
+    "large-definitions",
+    "small-definitions",
+    "fusion",
+    "large-fusion",
+    "teaching",
+]
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +63,7 @@ def test_a_second_run_computes_nothing_and_gives_the_same_files(trained, monkeyp
         {path.relative_to(root): path.read_bytes() for path in root.rglob("*.*")}
         for root in (folder / "models", folder / "again")
     )
-    assert first == second and len(first) == 8
+    assert first == second and len(first) == 9
 
 
 def test_other_data_is_never_answered_from_the_cache(trained, monkeypatch):

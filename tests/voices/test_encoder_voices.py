@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
+from polyseme.data.dictionary import unbracketed
 from polyseme.engine.nearest import GOOD_FIT, KEPT, STRETCH, _best
-from polyseme.storage.columns import rows_of
 from polyseme.text.batch import Batch
 from polyseme.text.candidates import MOST_PIVOTED, Guess
-from polyseme.voices.context import COMPANY
+from polyseme.voices.examples import Examples
 
 TEXT = "Old cranes lift heavy steel beams over the busy dock, and cranes drop them on barges. Bats fly."
 
@@ -18,28 +18,28 @@ def encoded(tagger, text):
 
 
 @pytest.mark.parametrize("block", [3, 4096])
-def test_company_matches_trying_each_neighbour(tagger_for, monkeypatch, block):
+def test_a_fit_is_the_product_of_two_vectors(tagger_for, monkeypatch, block):
     monkeypatch.setattr("polyseme.voices.context.BLOCK_WORDS", block)
-    context, batch = encoded(tagger_for("en", "joint"), TEXT)
-    words, sentence = np.flatnonzero(batch.has_sense).tolist(), rows_of(batch.sentence_starts)
-    total, best = np.zeros((2, len(batch.synset)))
-    for candidate, (word, sense) in enumerate(
-        zip(batch.word, context.sense_vectors(batch.synset), strict=True)
-    ):
-        for other in words if batch.needs_scoring[word] else ():
-            distance = abs(words.index(other) - words.index(word))
-            if (
-                distance <= COMPANY
-                and sentence[other] == sentence[word]
-                and batch.lemma_pos_id[other] != batch.lemma_pos_id[word]
-            ):
-                fit = batch.embeddings[other, :-1].astype(float) @ sense * 0.8**distance / 10
-                total[candidate] += fit
-                best[candidate] = max(best[candidate], fit)
-    features = context.company(batch)
-    assert total.any()
-    assert features["company.total"] == pytest.approx(total, abs=1e-4)
-    assert features["company.best"] == pytest.approx(best, abs=1e-4)
+    context, batch = encoded(tagger_for("en", "joint"), f"{TEXT} She read his tweet in an app.")
+    products = batch.embeddings[batch.word, :-1].astype(float) * context.sense_vectors(batch.synset)
+    assert batch.fit == pytest.approx(products.sum(axis=1), abs=1e-3)
+
+
+def test_likeness_is_the_cosine_with_the_mean_of_a_senses_examples(tagger_for, lexicon):
+    context, batch = encoded(tagger_for("en", "joint"), "They play by the book.")
+    likeness, sizes = Examples(lexicon, context).likeness("en", batch.states, batch.word, batch.entry)
+    assert sizes.any()
+    for at, entry in enumerate(batch.entry.tolist()):
+        sentences = [unbracketed(sentence) for sentence in lexicon.written_examples(entry)]
+        assert sizes[at] == len(sentences)
+        if sentences:
+            mean = sum(
+                context.read([(text, (), spans[:1])]).states[0].astype(float) for text, spans in sentences
+            )
+            own = batch.states[batch.word[at]].astype(float)
+            assert likeness[at] == pytest.approx(
+                own @ mean / np.linalg.norm(own) / np.linalg.norm(mean), abs=0.02
+            )
 
 
 def test_the_nearest_are_the_highest_of_the_wanted_pos():

@@ -9,7 +9,19 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from polyseme.apps.commands import batch, compare, download, evaluate, explain, lexicon, serve, tag, translate
+from polyseme.apps.commands import (
+    batch,
+    compare,
+    concordance,
+    download,
+    evaluate,
+    explain,
+    learn,
+    lexicon,
+    serve,
+    tag,
+    translate,
+)
 from polyseme.apps.options import note
 from polyseme.apps.process import collect_seldom
 from polyseme.errors import CoverageWarning, OptionError, PolysemeError
@@ -27,6 +39,8 @@ app.command("tag")(tag.tag)
 app.command("translate")(translate.translate)
 app.command("frequencies")(translate.frequencies)
 app.command("explain")(explain.explain)
+app.command("learn")(learn.learn)
+app.command("concordance")(concordance.concordance)
 app.command("eval")(evaluate.evaluate)
 app.command("compare")(compare.compare)
 app.command("batch")(batch.batch)

@@ -49,6 +49,7 @@ Split = Annotated[str | None, option(SPLITS, "What a document is in plain text. 
 Column = Annotated[str | None, option("NAME", "The column of a CSV or TSV file to tag. Default: text.")]
 Ids = Annotated[str, option("STYLE", f"How senses are spelled: {', '.join(ID_STYLES)}.")]
 Top = Annotated[int, option("K", "Show each word's K best candidates.", min=0, show_default=False)]
+Sentences = Annotated[bool, typer.Option("--sentences", help="Give each row of CSV or Parquet its sentence.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
@@ -62,6 +63,7 @@ class TaggerOptions:
     method: Annotated[
         str | None, option("NAME", f"{', '.join(METHODS)}. Default: {DEFAULT_METHOD}.", "--method", "-m")
     ] = None
+    voice: Annotated[str | None, option("MODULE:OBJECT", "Your own scorer, in place of a method.")] = None
     join: Annotated[str | None, option("none|all|fr,de", "The languages whose evidence is joined.")] = None
     fusion: Annotated[str | None, option("NAME", f"How evidence is joined: {', '.join(FUSIONS)}.")] = None
     backoff: Annotated[str | None, option("NAME", f"What to do without evidence: {', '.join(BACKOFFS)}.")] = (
@@ -220,6 +222,7 @@ class OutputOptions:
     ] = None
     ids: Ids = "synset"
     top: Top = 0
+    sentences: Sentences = False
 
     def __post_init__(self) -> None:
         one_of("value of --ids", self.ids, ID_STYLES)
@@ -251,7 +254,9 @@ class OutputOptions:
     def style(self, tagger: "Tagger") -> Style:
         ids = self.ids.strip().lower()
         return Style(
-            None if ids == "synset" else lru_cache(1 << 16)(partial(tagger.spell, ids=ids)), self.top
+            None if ids == "synset" else lru_cache(1 << 16)(partial(tagger.spell, ids=ids)),
+            self.top,
+            self.sentences,
         )
 
     def write(self, stream: IO[bytes] | io.BufferedIOBase, results: Results, tagger: "Tagger") -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from spacy.attrs import IDX
 from spacy.language import Language
-from spacy.tokens import Doc, Span, Token
+from spacy.tokens import Doc, Span, SpanGroup, Token
 from spacy.util import minibatch
 
 import polyseme
@@ -54,6 +54,32 @@ def make_component(
     """`options` holds any other arguments of `Tagger`."""
     lang = lang or (None if nlp.lang in _MULTILINGUAL else nlp.lang)
     return Component({"lang": lang, "method": method, "top": top, **options}, spans_key)
+
+
+class Words(SpanGroup):
+    """A span group that follows its characters. spaCy's keeps tokens' numbers, which retokenising makes wrong."""
+
+    def __init__(self, doc: Doc, name: str, attrs: dict[str, Any], spans: list[Span]) -> None:
+        super().__init__(doc, name=name, attrs=attrs, spans=spans)
+        self._size, self._placed = len(doc), [(s.start_char, s.end_char, s.label, s.kb_id) for s in spans]
+
+    def __getitem__(self, place: int) -> Span:
+        self._follow()
+        return super().__getitem__(place)
+
+    def __iter__(self) -> Iterator[Span]:
+        return (self[place] for place in range(len(self)))
+
+    def to_bytes(self) -> bytes:
+        self._follow()
+        return super().to_bytes()
+
+    def _follow(self) -> None:
+        doc = self.doc
+        if len(doc) != self._size and len(self) == len(self._placed):
+            self._size = len(doc)
+            for place, (start, end, label, id) in enumerate(self._placed):
+                self[place] = doc.char_span(start, end, label, id, alignment_mode="expand")  # type: ignore[index]
 
 
 class Component:
@@ -121,6 +147,5 @@ class Component:
                     fields.sense_guessed = word.guessed
                     if word.candidates:
                         fields.sense_candidates = {c.sense.id: c.score for c in word.candidates}
-        doc.spans[self._spans_key] = spans
-        doc.spans[self._spans_key].attrs["signature"] = document.signature
+        doc.spans[self._spans_key] = Words(doc, self._spans_key, {"signature": document.signature}, spans)
         return doc

@@ -70,6 +70,8 @@ def _underlined(text: str, words: Sequence[Word], style: Style) -> Iterator[str]
             yield escaped(text[position:start])
             yield f'<span class="polyseme-{kind}" tabindex="0"{lang} title="{escaped(_summary(word, style))}">'
             yield f"{escaped(text[start:end])}</span>"
+            # Tapping the pop-up takes the focus from its word, which closes it.
+            yield f'<span class="polyseme-sense" tabindex="-1" data-sense="{escaped(_summary(word, style))}"></span>'
             position = end
     yield escaped(text[position:])
 

@@ -18,6 +18,8 @@ class Style(NamedTuple):
     """How to write a sense's id. None writes the synset's own."""
     top: int = 0
     """How many candidates to show for each word."""
+    sentences: bool = False
+    """Whether a word's row has its sentence."""
 
 
 def printable(text: str) -> str:
@@ -37,7 +39,7 @@ def without_controls(text: str) -> str:
 
 def rows(whole: str, words: Iterable[Word], style: Style) -> list[tuple[str, ...]]:
     """The header, then a row for each word and for each of its other candidates."""
-    spell, top = style
+    spell, top, _ = style
     rows: list[tuple[str, ...]] = [_HEADER]
     for word in words:
         text = " … ".join(whole[start:end] for start, end in word.spans) or word.text
@@ -59,7 +61,7 @@ def rows(whole: str, words: Iterable[Word], style: Style) -> list[tuple[str, ...
                     f"{score:.2f}",
                     GUESSED * guessed + other.definition,
                 )
-                for other, score, lemma, pos, guessed in word.candidates[:top]
+                for other, score, lemma, pos, guessed, _ in word.candidates[:top]
                 if other != sense
             )
     return rows

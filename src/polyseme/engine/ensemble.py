@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from polyseme.fusion.loglinear import language_group, weigh
+from polyseme.fusion.loglinear import language_group, weigh, weigh_known
 from polyseme.lexicon.glosses import Glosses
 from polyseme.text.batch import Batch, Features
 from polyseme.voices.graph_features import GraphFeatures
@@ -27,14 +27,16 @@ class Ensemble:
         )
 
     def __call__(self, batch: Batch) -> np.ndarray:
-        return batch.softmax(weigh(self.features(batch), self.weights[language_group(batch.lang)]["all"]))
+        return batch.softmax(
+            weigh_known(self.features(batch), self.weights[language_group(batch.lang)]["all"])
+        )
 
     def first_round(self, batch: Batch) -> Features:
         return self.priors.features(batch) | self._provenance(batch)
 
     def features(self, batch: Batch) -> Features:
         features = self.first_round(batch)
-        posterior = batch.softmax(weigh(features, self.weights[language_group(batch.lang)]["prior"]))
+        posterior = batch.softmax(weigh_known(features, self.weights[language_group(batch.lang)]["prior"]))
         return features | self.second_round(batch, posterior)
 
     def second_round(self, batch: Batch, posterior: np.ndarray) -> Features:

@@ -1,4 +1,4 @@
-"""What the methods with an encoder add to the ensemble: the features of the context voice."""
+"""What the methods with an encoder add to the ensemble: the features of the context and examples voices."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -8,7 +8,8 @@ import numpy as np
 
 from polyseme.engine.ensemble import Ensemble
 from polyseme.text.batch import Batch, Features
-from polyseme.voices.context import Context, context_features
+from polyseme.voices.context import context_features
+from polyseme.voices.examples import Examples
 from polyseme.voices.graph_features import GraphFeatures
 from polyseme.voices.priors import Priors
 
@@ -17,22 +18,19 @@ class Joint(Ensemble):
     """Scores a batch that has been encoded."""
 
     def __init__(
-        self, priors: Priors, graph: GraphFeatures, weights: Mapping[str, Any], context: Context
+        self, priors: Priors, graph: GraphFeatures, weights: Mapping[str, Any], examples: Examples
     ) -> None:
         super().__init__(priors, graph, weights)
-        self._context = context
+        self._examples = examples
 
     def first_round(self, batch: Batch) -> Features:
         pos = self.priors.lexicon.synset_pos[batch.synset]
         by_pos = {"context.pos": pos_log_odds(batch.embeddings, self._pos_weights)[batch.word, pos]}
-        return super().first_round(batch) | by_pos | context_features(batch, self.graph.see_document)
+        return super().first_round(batch) | by_pos | context_features(batch) | self._examples.features(batch)
 
     @cached_property
     def _pos_weights(self) -> np.ndarray:
         return np.array(self.weights["pos"], np.float32)
-
-    def second_round(self, batch: Batch, posterior: np.ndarray) -> Features:
-        return super().second_round(batch, posterior) | self._context.company(batch)
 
 
 def pos_log_odds(embeddings: np.ndarray, weights: np.ndarray) -> np.ndarray:

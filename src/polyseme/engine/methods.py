@@ -13,13 +13,15 @@ import xxhash
 from polyseme.fusion.mixture import Mixture
 from polyseme.lexicon.store import Lexicon
 from polyseme.model.folder import Model, require_match
-from polyseme.options import Settings, one_of, within
+from polyseme.options import OWN_VOICE, Settings, one_of, within
 from polyseme.text.batch import Batch, Features, Voice
 from polyseme.voices.graph_features import GraphFeatures
+from polyseme.voices.own import OwnVoice
 from polyseme.voices.paths import MAX_DEPTH, Paths, path_graphs
 from polyseme.voices.priors import Priors
 
 if TYPE_CHECKING:
+    from polyseme.engine.taught import Taught
     from polyseme.voices.context import Context
 
 Stage = Callable[[Batch], Batch]
@@ -46,6 +48,8 @@ class Recipe(NamedTuple):
     """For a learned method, what each voice adds to each candidate's log-odds."""
     weights: str | None = None
     """A checksum of the learned weights that it uses."""
+    taught: "Taught | None" = None
+    """For a learned method, what the user's labelled uses do to it. It is also `score`."""
     guess: bool = False
     """It has learned how far to trust candidates that no source lists."""
 
@@ -83,6 +87,13 @@ def path_measure(measure: str, lexicon: Lexicon, model: Model, settings: Setting
     return Recipe(mixture, within("threshold", chosen["threshold"], 0, 1), paths=PathEvidence(paths, mixture))
 
 
+def _own(lexicon: Lexicon, model: Model, settings: Settings) -> Recipe:
+    assert settings.voice
+    settings.parameters({})
+    voice, quality = OwnVoice(lexicon, settings.voice), model.parameters("paths")["quality"]
+    return Recipe(Mixture(lexicon, voice, settings.join, settings.fusion == "weighted", quality))
+
+
 def _by_glosses(lexicon: Lexicon, model: Model, settings: Settings) -> Recipe:
     from polyseme.engine import strategies
 
@@ -91,7 +102,7 @@ def _by_glosses(lexicon: Lexicon, model: Model, settings: Settings) -> Recipe:
     return Recipe(strategy, strategy.threshold)
 
 
-def _checksum(weights: Mapping[str, Any]) -> str:
+def _checksum(weights: object) -> str:
     return xxhash.xxh32_hexdigest(repr(weights).encode())
 
 
@@ -104,28 +115,51 @@ def _graph_features(
 
 def _graph(lexicon: Lexicon, model: Model, settings: Settings) -> Recipe:
     from polyseme.engine.ensemble import Ensemble
+    from polyseme.engine.taught import Taught
 
     settings.parameters({})
     weights = model.parameters("graph")
     graph = _graph_features(lexicon, model, settings, weights)
     ensemble = Ensemble(priors(lexicon, model, settings.join), graph, weights)
-    return Recipe(ensemble, contributions=ensemble.contributions, weights=_checksum(weights), guess=True)
+    taught = Taught(
+        lexicon, ensemble, model.parameters("teaching")["graph"], _checksum([weights, settings.join])
+    )
+    return Recipe(
+        taught, taught=taught, contributions=ensemble.contributions, weights=_checksum(weights), guess=True
+    )
 
 
 def _joint(lexicon: Lexicon, model: Model, settings: Settings) -> Recipe:
     from polyseme.engine.gate import keep_or_drop
     from polyseme.engine.joint import Joint
     from polyseme.engine.nearest import Nearest
+    from polyseme.engine.taught import Taught
     from polyseme.voices.context import Context
+    from polyseme.voices.examples import Examples
 
     settings.parameters({})
     context, weights = Context(lexicon, model, settings), model.parameters("fusion")
     require_match("The fusion weights", context.checksum, "model", weights["model"])
     prior = priors(lexicon, model, settings.join)
-    joint = Joint(prior, _graph_features(lexicon, model, settings, weights), weights, context)
-    return Recipe(
+    examples = Examples(lexicon, context, weights["english examples"])
+    joint = Joint(prior, _graph_features(lexicon, model, settings, weights), weights, examples)
+    taught = Taught(
+        lexicon,
         joint,
-        stages=(context.encode, Nearest(prior, context), partial(keep_or_drop, prior, weights)),
+        model.parameters("teaching")["joint"],
+        _checksum([weights, settings.join]),
+        context,
+        examples,
+    )
+    return Recipe(
+        taught,
+        stages=(
+            context.encode,
+            Nearest(prior, context),
+            partial(keep_or_drop, prior, weights),
+            taught.keep_or_drop,
+        ),
+        taught=taught,
         context=context,
         contributions=joint.contributions,
         weights=_checksum(weights),
@@ -143,4 +177,5 @@ RECIPES: dict[str, Callable[[Lexicon, Model, Settings], Recipe]] = {
     "graph": _graph,
     "joint": _joint,
     "joint-large": _joint,
+    OWN_VOICE: _own,
 }

@@ -16,6 +16,7 @@ from polyseme.lexicon.store import Lexicon
 from polyseme.limits import MAX_DOCUMENT_CHARS, document_too_long
 from polyseme.model.folder import Model
 from polyseme.options import ACCEPTS, Settings
+from polyseme.storage import interruption
 from polyseme.text.analysis import Analyser, Analysis, Slot
 from polyseme.text.batch import Batch
 from polyseme.text.identify import Identifier
@@ -82,7 +83,7 @@ class Pipeline:
             priors(lexicon, model, settings.join).frequent,
             settings.pool == "input",
         )
-        self._lock = threading.Lock()
+        self._locks: dict[str, threading.Lock] = {}
         self._analysers: dict[str, Analyser] = {}
         self.identifier = Identifier(lexicon)
 
@@ -138,9 +139,11 @@ class Pipeline:
 
     def batch(self, analyses: list[Analysis]) -> Batch:
         """The analyses as a batch that has passed through the method's stages, and is ready to be scored."""
-        batch = Batch(analyses)
+        batch, check = Batch(analyses), interruption.checker()
         for stage in self.recipe.stages if batch.is_target.any() else ():
+            check()
             batch = stage(batch)
+        check()
         return batch
 
     def decide(self, batch: Batch) -> Decision | None:
@@ -160,7 +163,8 @@ class Pipeline:
         return self._analyser(lang).analyse(part.passage)
 
     def _analyser(self, lang: str) -> Analyser:
-        with self._lock:
+        # One language's first use must not hold up the others.
+        with self._locks.setdefault(lang, threading.Lock()):
             if lang not in self._analysers:
                 self._analysers[lang] = Analyser(
                     self.lexicon,

@@ -1,7 +1,7 @@
 """A system's answers, read from its output and brought to the gold key's terms."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +20,8 @@ class Answers(NamedTuple):
     key: Key
     signatures: tuple[str, ...] = ()
     """Of the tagger's settings. A key file has none."""
+    lemmas: Mapping[str, tuple[str, str]] = {}
+    """Each instance's lemma and language. A key file has none."""
 
 
 def read_answers(path: Path, encoding: str | None = None) -> Answers:
@@ -28,6 +30,7 @@ def read_answers(path: Path, encoding: str | None = None) -> Answers:
         return Answers(read_key(path, encoding))
     key: dict[str, set[str]] = {}
     signatures: dict[str, None] = {}
+    lemmas = {}
     for count, (line, record) in enumerate(jsonl.records(path, encoding), 1):
         try:
             name = count if record.get("id") is None else record["id"]
@@ -35,25 +38,30 @@ def read_answers(path: Path, encoding: str | None = None) -> Answers:
                 if synset := word["synset"]:
                     instance = instance_id(word.get("id"), name, word.get("start"), word.get("end"))
                     key.setdefault(instance, set()).add(synset.strip())
+                    if isinstance(word.get("lemma"), str):
+                        lemmas[instance] = word["lemma"], str(word.get("lang") or record.get("lang") or "en")
             if record.get("signature"):
                 signatures[str(record["signature"])] = None
         except (AttributeError, KeyError, TypeError) as error:
             raise InputError(
                 f'{path}, line {line}: expected a result of `polyseme tag`, with "words" and their "synset".'
             ) from error
-    return Answers(key, tuple(signatures))
+    return Answers(key, tuple(signatures), lemmas)
 
 
 def answers_of(documents: Iterable[Document]) -> Answers:
     key: dict[str, set[str]] = {}
     signatures: dict[str, None] = {}
+    lemmas = {}
     for count, document in enumerate(documents, 1):
         signatures[document.signature] = None
         name = count if document.id is None else document.id
         for word in document.words:
             if word.sense:
-                key.setdefault(instance_id(word.id, name, word.start, word.end), set()).add(word.sense.id)
-    return Answers(key, tuple(signatures))
+                instance = instance_id(word.id, name, word.start, word.end)
+                key.setdefault(instance, set()).add(word.sense.id)
+                lemmas[instance] = word.lemma, word.lang or document.lang or "en"
+    return Answers(key, tuple(signatures), lemmas)
 
 
 class Respelled(NamedTuple):

@@ -1,9 +1,11 @@
 """Precision, recall and F1, as the Senseval and SemEval all-words tasks define them."""
 
+import re
 from collections.abc import Collection, Mapping
+from pathlib import Path
 from typing import NamedTuple
 
-from polyseme.errors import InputError
+from polyseme.errors import InputError, OptionError
 from polyseme.storage.decoding import Source, name_of, read_lines
 
 Key = Mapping[str, Collection[str]]
@@ -43,6 +45,15 @@ def read_key(source: Source, encoding: str | None = None) -> dict[str, set[str]]
             )
         key.setdefault(fields[0], set()).update(fields[1:])
     return key
+
+
+def key_beside(file: Path) -> Path:
+    """The gold key that goes with a file of Raganato XML."""
+    name, found = re.subn(r"(?i)(\.data)?\.xml(\.gz)?$", ".gold.key.txt", file.name)
+    if not found or not file.with_name(name).exists():
+        beside = f" There is no {name} beside {file}." if found else ""
+        raise OptionError(f"Name the gold key with --gold.{beside}")
+    return file.with_name(name)
 
 
 def credit(gold: Collection[str], answers: Collection[str]) -> float:

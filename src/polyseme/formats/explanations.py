@@ -18,7 +18,7 @@ def to_record(explanation: Explanation) -> dict[str, Any]:
         "candidates": [
             {"synset": sense.id, "score": score, "lemma": lemma, "pos": pos, "definition": sense.definition}
             | {"guessed": guessed}
-            for sense, score, lemma, pos, guessed in word.candidates
+            for sense, score, lemma, pos, guessed, _ in word.candidates
         ],
         "voices": explanation.voices,
         "measure": explanation.measure,

@@ -11,7 +11,7 @@ _HEAD = """<!DOCTYPE html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Word senses</title>
+<title>TITLE</title>
 <style>
 :root { color-scheme: light dark; font-family: system-ui, sans-serif; }
 body { max-width: 50rem; margin: 2rem auto 8rem; padding: 0 1rem; }
@@ -19,8 +19,12 @@ body { max-width: 50rem; margin: 2rem auto 8rem; padding: 0 1rem; }
 """
 
 
+def head(title: str) -> str:
+    return _HEAD.replace("TITLE", title)
+
+
 def write(results: Results, style: Style) -> Iterator[bytes]:
-    yield encode(f"{_HEAD}{styles()}<h1>Word senses</h1>\n{legend()}")
+    yield encode(f"{head('Word senses')}{styles()}<h1>Word senses</h1>\n{legend()}")
     signature = ""
     for number, (_, document) in enumerate(results, 1):
         signature, name = document.signature, str(number if document.id is None else document.id)

@@ -159,7 +159,14 @@ def from_record(record: Any) -> Passage:
         if not isinstance(targets, list):
             raise InputError(f'"targets" must be a list, not {_shown(targets)}.')
         targets = tuple(map(_target, targets))
-    return Passage(text, record.get("id"), _string(record, "lang"), targets, extra=extra)
+    return Passage(
+        text,
+        record.get("id"),
+        _string(record, "lang"),
+        targets,
+        extra=extra,
+        all_words=record.get("all_words") is True,
+    )
 
 
 def _check_depth(level: list[Any]) -> None:
@@ -238,6 +245,8 @@ def _word(word: Word, top: int, spell: Callable[[Sense], str] | None) -> dict[st
         scores,
         guessed,
         lang,
+        meaning,
+        meaning_score,
     ) = word
     record: dict[str, Any] = {
         "text": text,
@@ -251,6 +260,8 @@ def _word(word: Word, top: int, spell: Callable[[Sense], str] | None) -> dict[st
     }
     if sense:
         record["synset"], record["ili"], record["definition"], record["supersense"], key, hypernym, _ = sense
+        if meaning:
+            record["meaning"], record["meaning_score"] = meaning, meaning_score
         if hypernym:
             record["hypernym"] = hypernym
         if key:
@@ -273,7 +284,7 @@ def _word(word: Word, top: int, spell: Callable[[Sense], str] | None) -> dict[st
 
 
 def _candidate(candidate: Candidate, spell: Callable[[Sense], str] | None) -> dict[str, Any]:
-    sense, score, lemma, pos, guessed = candidate
+    sense, score, lemma, pos, guessed, meaning = candidate
     record: dict[str, Any] = {
         "synset": sense.id,
         "score": score,
@@ -283,6 +294,8 @@ def _candidate(candidate: Candidate, spell: Callable[[Sense], str] | None) -> di
         "definition": sense.definition,
         "supersense": sense.supersense,
     }
+    if meaning:
+        record["meaning"] = meaning
     if sense.hypernym:
         record["hypernym"] = sense.hypernym
     if sense.sensekey:

@@ -10,7 +10,8 @@ import pyarrow.parquet as pq
 
 from polyseme.display.rows import Style
 from polyseme.formats.entry import Results, encode
-from polyseme.formats.jsonl import dumps, to_record
+from polyseme.formats.jsonl import dumps
+from polyseme.formats.records import word_records
 
 _CHUNK_DOCUMENTS = 200
 _GROUP_ROWS = 100_000
@@ -33,20 +34,22 @@ SCHEMA = pa.schema(
         ("target", _TEXT),
         ("spans", pa.list_(pa.list_(_WHOLE))),
         ("candidates", pa.list_(pa.struct([*_CHOICE, *_SENSE, ("guessed", pa.bool_())]))),
+        ("meaning", _TEXT),
+        ("meaning_score", pa.float64()),
     ]
 )
 
 
-TRANSLATED = SCHEMA.append(pa.field("translations", pa.list_(_TEXT))).append(
-    pa.field("translation_scores", pa.list_(pa.float64()))
-)
+def schema_of(sentences: bool, translated: bool = False) -> pa.Schema:
+    translations = [("translations", pa.list_(_TEXT)), ("translation_scores", pa.list_(pa.float64()))]
+    return pa.schema([*SCHEMA, *translations * translated, *[("sentence", _TEXT)] * sentences])
 
 
 def write(results: Results, style: Style) -> Iterator[bytes]:
     results = iter(results)
     first = list(islice(results, 1))
     signature = first[0][1].signature if first else ""
-    schema, results = TRANSLATED if "|to:" in signature else SCHEMA, chain(first, results)
+    schema, results = schema_of(style.sentences, "|to:" in signature), chain(first, results)
     chunks = iter(lambda: list(islice(results, _CHUNK_DOCUMENTS)), [])
     with TemporaryFile() as file:
         join((pack(None, chunk, style, schema) for chunk in chunks), file, signature, schema)
@@ -56,7 +59,7 @@ def write(results: Results, style: Style) -> Iterator[bytes]:
 
 def pack(name: str | None, results: Results, style: Style, schema: pa.Schema = SCHEMA) -> bytes:
     """One chunk's rows, as an Arrow stream."""
-    rows = []
+    rows: list[dict[str, Any]] = []
     for entry, document in results:
         # One column has one type, and ids may be of any.
         id = (
@@ -65,11 +68,7 @@ def pack(name: str | None, results: Results, style: Style, schema: pa.Schema = S
             else dumps(document.id).decode()
         )
         shared = {"file": name, "line": entry.line, "id": id}
-        for word in to_record(document, style.top, style.spell)["words"]:
-            word.update(
-                shared, lang=word.get("lang", document.lang), target=word.get("id"), guessed="guessed" in word
-            )
-            rows.append(word)
+        rows += (word | shared for word in word_records(document, style))
     try:
         words = pa.array(rows, pa.struct(schema))
     except UnicodeError:

@@ -18,7 +18,7 @@ MAX_SOURCES = 64
 _COLUMNS = {
     "synset_pos": "B", "synset_supersense": "I", "word_lang": "H",
     "entry_word": "i", "entry_synset": "i", "entry_count": "i", "entry_spelling": "i", "entry_sensekey": "i",
-    "entry_share": "f", "entry_examples": "i", "entry_english": "i",
+    "entry_share": "f", "entry_examples": "i", "entry_english": "i", "entry_meaning": "i",
     "native_lang": "H", "native_synset": "i",
     "edge_from": "i", "edge_to": "i", "edge_kind": "B",
 }  # fmt: skip
@@ -33,6 +33,8 @@ class Written(NamedTuple):
     sentences: Sequence[str] = ()
     english: Sequence[str] = ()
     """Its English translations, the usual one first."""
+    meaning: int = -1
+    """The synset that stands for its dictionary-level meaning."""
 
 
 _UNWRITTEN = Written()
@@ -99,7 +101,8 @@ class Builder:
         columns["entry_count"].append(count)
         columns["entry_spelling"].append(self._add_text("spellings", lemma) if lemma != key else -1)
         columns["entry_sensekey"].append(self._add_text("sensekeys", sensekey) if sensekey else -1)
-        share, sentences, english = written
+        share, sentences, english, meaning = written
+        columns["entry_meaning"].append(meaning)
         columns["entry_share"].append(share)
         columns["entry_examples"].append(
             self._add_text("written_examples", "\n".join(sentences)) if sentences else -1
@@ -194,7 +197,7 @@ def _merged_entries(arrays: Arrays, masks: np.ndarray) -> Arrays:
         if name.startswith("entry_") and name in _COLUMNS
     }
     result["entry_share"] = np.bincount(merged, arrays["entry_share"], len(first))[order].astype(np.float32)
-    for name in ("entry_examples", "entry_english"):
+    for name in ("entry_examples", "entry_english", "entry_meaning"):
         rows = np.flatnonzero(arrays[name] >= 0)[::-1]
         firsts = np.full(len(first), -1, np.int32)
         firsts[merged[rows]] = arrays[name][rows]

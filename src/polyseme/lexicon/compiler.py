@@ -8,7 +8,7 @@ import numpy as np
 
 from polyseme.data import omw, semcor, wordnet
 from polyseme.data.dictionary import Dictionary
-from polyseme.lexicon import links, written
+from polyseme.lexicon import links, relations, written
 from polyseme.lexicon.builder import Builder
 from polyseme.lexicon.grammar import grammar_of
 from polyseme.lexicon.languages import language_code
@@ -44,13 +44,16 @@ CYRILLIC = re.compile("[\u0400-\u04ff]")
 
 def compile_default(packages: Mapping[str, Files]) -> Bundle:
     senses = wordnet.read_senses(packages["wordnet"])
-    return compile_lexicon(packages, senses, semcor.read_texts(packages["semcor"]))
+    return compile_lexicon(packages, senses, semcor.read_texts(packages["semcor"]), Dictionary())
 
 
 def compile_lexicon(
-    packages: Mapping[str, Files], senses: Sequence[wordnet.KeyedSense], tagged: Iterable[semcor.TaggedText]
+    packages: Mapping[str, Files],
+    senses: Sequence[wordnet.KeyedSense],
+    tagged: Iterable[semcor.TaggedText],
+    dictionary: Dictionary,
 ) -> Bundle:
-    """Senses and tagged texts are passed in so that tuning can hold some of SemCor out of both."""
+    """Senses, tagged texts and the dictionary are passed in so that tuning can hold a part of each out."""
     builder = Builder()
     exceptions = wordnet.read_exceptions(packages["wordnet"])
     with progress("Compiling the lexicon", total=100) as advance:
@@ -70,7 +73,6 @@ def compile_lexicon(
         advance(15)
         _add_semcor(builder, senses, tagged)
         advance(10)
-        dictionary = Dictionary()
         source = written.add_english(builder, dictionary, [synset.supersense for synset in synsets], linked)
         # Ours come first, so that a word's senses are in the order of their shares, and spelled as we do.
         for lang in dictionary.languages():
@@ -92,7 +94,7 @@ def compile_lexicon(
         ),
         "synset_satellite": np.array([synset.satellite for synset in synsets] + [False] * len(modern)),
         "modern_hypernym": broad[narrow >= len(synsets)],
-    }
+    } | relations.pack(synsets, builder.find_synset)
     morphology = {"exceptions": exceptions, "exceptions_ar": plurals}
     return Bundle({**store.arrays, **naming}, {**store.meta, **morphology, "wordnet_size": len(synsets)})
 

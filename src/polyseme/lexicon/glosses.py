@@ -80,7 +80,7 @@ class Glosses:
         with self._lock:
             if lang not in self._languages:
                 split = Splitter(self.lexicon, lang)
-                bundle = self.lexicon.derived(f"glosses-{lang}-{VERSION}", lambda: self._build(lang, split))
+                bundle = self._stored(lang, split)
                 counts = _unpacked(bundle.arrays, len(bundle.arrays["rarity"]))
                 vocabulary = Index(bundle.arrays, "vocabulary")
                 self._languages[lang] = Language(counts, bundle.arrays["rarity"], vocabulary, split)
@@ -104,10 +104,15 @@ class Glosses:
 
         return _unpacked(self.lexicon.derived(f"neighbourhoods-{VERSION}", build).arrays, len(self.lexicon))
 
+    def _stored(self, lang: str, split: Splitter) -> Bundle:
+        return self.lexicon.derived(f"glosses-{lang}-{VERSION}", lambda: self._build(lang, split))
+
     def _links(self, *kinds: Edge) -> csr_array:
         return _tally(self.lexicon.edges(*kinds), (len(self.lexicon), len(self.lexicon)))
 
     def _build(self, lang: str, split: Splitter) -> Bundle:
+        if lang == "en" and self.lexicon.is_small_addition():
+            return self._laid_over(split)
         vocabulary: dict[str, int] = {}
 
         def numbered(texts: Iterator[tuple[int, str]]) -> np.ndarray:
@@ -125,6 +130,35 @@ class Glosses:
                 counts += self._links(Edge.DEFINITION) @ lemmas
         words = Index.pack("vocabulary", list(vocabulary))
         return Bundle(_packed(counts) | words | {"rarity": rarity(self._neighbourhoods @ counts)}, {})
+
+    def _laid_over(self, split: Splitter) -> Bundle:
+        """The default lexicon's English glosses, with the added words and concepts. Old words keep their rarity."""
+        lexicon, default = self.lexicon, self.lexicon.default
+        glosses, new = Glosses(default), dict[str, int]()
+        old = glosses["en"]
+        added = np.flatnonzero(
+            lexicon.source_masks(slice(None)) & np.uint64((1 << len(default.sources)) - 1) == 0
+        )
+        english = (entry for entry in added.tolist() if lexicon.entry_lang(entry) == "en")
+        texts = [(int(lexicon.entry_synset[entry]), lexicon.lemma(entry)) for entry in english]
+        texts += [
+            (at, f"{lexicon.definitions[at]} {lexicon.examples[at]}")
+            for at in range(len(default), len(lexicon))
+        ]
+
+        def column(word: str) -> int:
+            found = old.vocabulary.find(word)
+            return found if found >= 0 else new.setdefault(word, len(old.rarity) + len(new))
+
+        pairs = np.array(
+            [(at, column(word)) for at, text in texts for word in split(text)], np.int32
+        ).reshape(-1, 2)
+        counts, shape = old.counts.copy(), (len(lexicon), len(old.rarity) + len(new))
+        counts.resize(shape)
+        more = _tally(pairs.T, shape)
+        rarities = np.concatenate([old.rarity, rarity(more)[len(old.rarity) :]])
+        words = Index.pack("vocabulary", list(new), glosses._stored("en", old.split).arrays)
+        return Bundle(_packed(counts + more) | words | {"rarity": rarities}, {})
 
     def _lemmas(self, lang: str) -> Iterator[tuple[int, str]]:
         for word, key in self.lexicon.words(lang):

@@ -66,6 +66,8 @@ class Grammar(NamedTuple):
     simplified: bool = False
     proclitic: bool = False
     jamo: bool = False
+    tonal: bool = False
+    root_lemmas: bool = False
     shortest_stem: int = 3
 
     @property

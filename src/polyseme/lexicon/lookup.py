@@ -2,9 +2,12 @@
 
 from typing import Any
 
+import numpy as np
+
 from polyseme.data.dictionary import unbracketed
 from polyseme.errors import InputError
 from polyseme.lexicon import ids
+from polyseme.lexicon.relations import relations_of
 from polyseme.lexicon.store import UPOS, Lexicon
 
 Record = dict[str, Any]
@@ -28,6 +31,30 @@ def _entries(store: Lexicon, word: str, lang: str | None) -> list[int]:
     if not entries and lang is None:
         entries = [entry for other in store.languages for entry in store.lookup(word, other)]
     return sorted(entries, key=lambda e: (store.entry_lang(e), store.synset_pos[store.entry_synset[e]]))
+
+
+def synonyms(store: Lexicon, synset: int, lang: str) -> list[str]:
+    """By their counts, their shares in our dictionary, and the number of sources that list them."""
+    entries = store.entries_of(synset, lang)
+    ranked = sorted(
+        entries,
+        key=lambda e: (
+            -store.entry_count[e],
+            -store.entry_share[e],
+            -int(store.source_masks(np.array([e]))[0]).bit_count(),
+        ),
+    )
+    return [store.lemma(entry) for entry in ranked]
+
+
+def examples(store: Lexicon, synset: int, lang: str) -> list[str]:
+    written = (
+        sentence for entry in store.entries_of(synset, lang) for sentence in store.written_examples(entry)
+    )
+    return [
+        *(unbracketed(sentence)[0] for sentence in written),
+        *store.examples[synset].splitlines() * (lang == "en"),
+    ]
 
 
 def overview(store: Lexicon, lang: str | None) -> Record:
@@ -55,6 +82,10 @@ def _concept(store: Lexicon, synset: int, entries: list[int], entry: int = -1) -
         "written_examples": [
             unbracketed(sentence)[0] for each in entries for sentence in store.written_examples(each)
         ],
+        "relations": {
+            name: [store.synset_ids[other] for other in others]
+            for name, others in relations_of(store, synset).items()
+        },
         **({"hypernym": sense.hypernym} if sense.hypernym else {}),
     }
 
@@ -65,6 +96,7 @@ def _sense(store: Lexicon, entry: int) -> Record:
         "lemma": store.lemma(entry),
         "lang": lang,
         **_concept(store, synset, [entry], entry),
+        "meaning": store.synset_ids[store.meaning(synset, entry)],
         "count": int(store.entry_count[entry]),
         "share": round(float(store.entry_share[entry]), 1),
         "synonyms": [store.lemma(other) for other in store.entries_of(synset, lang) if other != entry],
@@ -73,10 +105,10 @@ def _sense(store: Lexicon, entry: int) -> Record:
 
 
 def _synset(store: Lexicon, synset: int, lang: str | None) -> Record:
-    lemmas: dict[str, list[str]] = {}
-    for entry in store.entries_of(synset, lang):
-        lemmas.setdefault(store.entry_lang(entry), []).append(store.lemma(entry))
-    english_first = sorted(lemmas, key=lambda code: (code != "en", code))
+    english_first = sorted(
+        {store.entry_lang(entry) for entry in store.entries_of(synset, lang)},
+        key=lambda code: (code != "en", code),
+    )
     return _concept(store, synset, store.entries_of(synset, lang or "en")) | {
-        "lemmas": {code: lemmas[code] for code in english_first}
+        "lemmas": {code: synonyms(store, synset, code) for code in english_first}
     }

@@ -5,6 +5,7 @@ synset. All three are numbered from 0. WordNet's synsets come first, in the orde
 """
 
 from collections.abc import Callable, Iterator
+from copy import copy
 from enum import IntEnum
 from functools import lru_cache
 from pathlib import Path
@@ -15,13 +16,15 @@ import numpy as np
 from polyseme.errors import OptionError
 from polyseme.lexicon.languages import MAIN_LANGUAGES, language_code
 from polyseme.lexicon.spelling import fold
+from polyseme.lexicon.uses import Uses
 from polyseme.storage import bundle
 from polyseme.storage.bundle import Bundle
 from polyseme.storage.columns import Index, Strings
-from polyseme.storage.files import is_writable
 from polyseme.word import Sense
 
-FORMAT = 2
+FORMAT = 3
+SMALL_ADDITION = 20_000
+"""Entries, and edges."""
 POS = "nvar"
 UPOS = ("NOUN", "VERB", "ADJ", "ADV")
 
@@ -57,6 +60,8 @@ class Lexicon:
         self.default: Lexicon = default or self
         """Without the added lexicons. What they don't affect is derived from this, and so only once."""
 
+        self.uses = Uses()
+
         self.languages: tuple[str, ...] = tuple(store.meta["languages"])
         self.sources = tuple(Source(*source) for source in store.meta["sources"])
         self.supersenses: tuple[str, ...] = tuple(store.meta["supersenses"])
@@ -87,6 +92,10 @@ class Lexicon:
         """The percentage of its word's uses that our dictionary gives the entry, or 0."""
         self.entry_english = arrays["entry_english"]
         """The English word that our dictionary gives as its translation, or -1."""
+        self.entry_meaning = arrays["entry_meaning"]
+        """The synset that stands for its dictionary-level meaning, or -1 if it is one by itself."""
+        self.entry_examples = arrays["entry_examples"]
+        """The number of its set of examples, which added lexicons don't change, or -1."""
         self.synset_starts = arrays["synset_starts"]
         self.synset_entries = arrays["synset_entries"]
         """A synset's entries are `synset_entries[synset_starts[synset]:synset_starts[synset + 1]]`."""
@@ -96,6 +105,7 @@ class Lexicon:
         # A memoryview gives single numbers several times faster than an array does.
         self._word_starts, self._supersense = self.word_starts.data, self.synset_supersense.data
         self._spelling, self._sensekey = arrays["entry_spelling"].data, arrays["entry_sensekey"].data
+        self._meaning = self.entry_meaning.data
         self.sense = lru_cache(maxsize=1 << 16)(self._sense)
 
     def __len__(self) -> int:
@@ -151,7 +161,7 @@ class Lexicon:
 
     def written_examples(self, entry: int) -> list[str]:
         """Our dictionary's sentences for an entry, each with the word in [brackets]."""
-        row = self.arrays["entry_examples"][entry]
+        row = self.entry_examples[entry]
         return Strings(self.arrays, "written_examples")[row].split("\n") if row >= 0 else []
 
     def in_wordnet(self, synset: int) -> int:
@@ -191,11 +201,23 @@ class Lexicon:
 
     def derived(self, name: str, build: Callable[[], Bundle]) -> Bundle:
         """Arrays worked out from this lexicon, built once and kept on disk. `name` carries their version."""
-        if not self._cache:
-            return build()
-        path = self._cache / f"{name}.safetensors"
-        # A read-only data folder serves what it wasn't prepared for too, more slowly.
-        return bundle.cached(path, build) if path.exists() or is_writable(self._cache) else build()
+        return bundle.derived(self._cache, name, build)
+
+    def with_uses(self, uses: Uses, fingerprint: str) -> "Lexicon":
+        other = copy(self)
+        other.uses, other.fingerprint = uses, fingerprint
+        return other
+
+    def is_small_addition(self) -> bool:
+        """Whether lexicons add so little that it is laid over the default one's graph and glosses."""
+        sizes = (
+            len(self.arrays[name]) - len(self.default.arrays[name]) for name in ("entry_word", "edge_from")
+        )
+        return self.arrays is not self.default.arrays and max(sizes) <= SMALL_ADDITION
+
+    def meaning(self, synset: int, entry: int) -> int:
+        """The synset that stands for a candidate's dictionary-level meaning."""
+        return meaning if entry >= 0 and (meaning := self._meaning[entry]) >= 0 else synset
 
     def _sense(self, synset: int, entry: int = -1) -> Sense:
         hypernym = self.in_wordnet(synset)

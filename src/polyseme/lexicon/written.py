@@ -24,9 +24,12 @@ def add_english(
 ) -> int:
     """`supersenses` go by WordNet's synsets, and `linked` finds those of a definition. Returns our source."""
     source = builder.add_source(SOURCE)
-    for row in dictionary.senses():
+    rows, commonest = dictionary.senses(), dict[tuple[str, str, str], int]()
+    for row in sorted(rows, key=lambda row: -row.grade):
+        synset = builder.find_synset(row.synset)
+        meaning = commonest.setdefault((row.word, row.synset[-1], row.meaning), synset)
         builder.add_written(
-            "en", row.word, builder.find_synset(row.synset), Written(GRADE_SHARES[row.grade], row.sentences)
+            "en", row.word, synset, Written(GRADE_SHARES[row.grade], row.sentences, (), meaning)
         )
     for multiword, synset_id, sentences in dictionary.multiwords():
         if synset_id != NOT_MEANT:
@@ -52,7 +55,7 @@ def _add_modern(builder: Builder, sense: ModernSense, supersense: str, source: i
 
 
 def add_entries(builder: Builder, dictionary: Dictionary, lang: str, source: int) -> None:
-    """A meaning's share is divided among its synsets, and the one that fits best gets most, and the examples."""
+    """A meaning's share is divided among its synsets, and the one that fits best gets most."""
     synsets, examples = (
         {row[:3]: row.values for row in rows}
         for rows in (dictionary.synsets(lang), dictionary.examples(lang))
@@ -62,8 +65,8 @@ def add_entries(builder: Builder, dictionary: Dictionary, lang: str, source: int
             found = [at for at in map(builder.find_synset, synsets.get((lemma, pos, english), ())) if at >= 0]
             weights = [0.5**place for place in range(len(found))]
             for synset, weight in zip(found, weights, strict=True):
-                sentences = examples.get((lemma, pos, english), ()) if weight == 1 else ()
-                written = Written(share * weight / sum(weights), sentences, english.split("/"))
+                sentences = examples.get((lemma, pos, english), ())
+                written = Written(share * weight / sum(weights), sentences, english.split("/"), found[0])
                 builder.add_entry(lang, lemma, synset, source, written=written)
     for id, words in dictionary.modern_words(lang).items():
         for word in words if builder.find_synset(id) >= 0 else ():

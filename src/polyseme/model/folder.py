@@ -54,7 +54,7 @@ class Model:
             raise DataError(f"{folder / MANIFEST} is no model's manifest ({error!r}). {_REMEDY}") from error
 
     def parameters(self, name: str) -> dict[str, Any]:
-        """The content of `NAME.json`: `fusion`, `graph`, `paths`, `ants` or `translation`."""
+        """The content of `NAME.json`: `fusion`, `graph`, `paths`, `ants`, `teaching` or `translation`."""
         return _read_json(self._path(f"{name}.json"))
 
     @cached_property

@@ -10,7 +10,7 @@ import numpy as np
 import xxhash
 
 from polyseme.errors import DataError
-from polyseme.storage.files import replacing
+from polyseme.storage.files import is_writable, replacing
 
 DTYPES = {
     "BOOL": "?", "U8": "u1", "I8": "i1", "U16": "<u2", "I16": "<i2", "U32": "<u4", "I32": "<i4",
@@ -81,6 +81,12 @@ def cached(path: Path, build: Callable[[], Bundle]) -> Bundle:
         raise DataError(
             f"Can't write {path} ({error}). Free some space, or set POLYSEME_HOME to a writable folder."
         ) from error
+
+
+def derived(folder: Path | None, name: str, build: Callable[[], Bundle]) -> Bundle:
+    """`cached`, but a read-only folder serves what it wasn't prepared for too, more slowly."""
+    path = folder and folder / f"{name}.safetensors"
+    return cached(path, build) if path and (path.exists() or is_writable(path.parent)) else build()
 
 
 def map_safetensors(path: Path) -> tuple[dict[str, np.ndarray], dict[str, str]]:

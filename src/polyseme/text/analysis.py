@@ -10,10 +10,11 @@ from polyseme.errors import InputError
 from polyseme.lexicon.ids import require_synset
 from polyseme.lexicon.languages import MAIN_LANGUAGES
 from polyseme.lexicon.store import POS, UPOS, Lexicon
+from polyseme.lexicon.uses import AS_NAME, AS_NONE
 from polyseme.text.candidates import NO_CANDIDATES, Candidates, CandidateSet
 from polyseme.text.finder import Finder
 from polyseme.text.inventory import Inventory
-from polyseme.text.mention import UNKNOWN_WORD, Mention
+from polyseme.text.mention import NAME, PINNED, UNKNOWN_WORD, Mention
 from polyseme.text.spans import SpanIndex
 
 LETTERS = dict(zip(UPOS, POS, strict=True)) | {"PROPN": "n", "AUX": "v"}
@@ -21,6 +22,7 @@ OTHER_TAGS = ("ADP", "CCONJ", "DET", "INTJ", "NUM", "PART", "PRON", "PUNCT", "SC
 _SPELLED = {letter.upper(): tag for letter, tag in zip(POS, UPOS, strict=True)} | {
     "S": "ADJ", "CONJ": "CCONJ", "PRT": "PART", ".": "PUNCT", "": "X",
 }  # fmt: skip
+_WITHOUT_SENSE = {AS_NAME: NAME, AS_NONE: PINNED}
 MAX_SENTENCE_SLOTS = 400
 
 
@@ -74,7 +76,7 @@ class Analyser:
         text, targets = passage.text, passage.targets
         # A target with no lemma and no part of speech is whatever word the whole text has there.
         bare = [not target.lemma and not upos(target.pos) for target in targets or ()]
-        whole = targets is None or any(bare)
+        whole = targets is None or passage.all_words or any(bare)
         if passage.sentences is None:
             found = self._finder.find(text)
         else:
@@ -175,11 +177,20 @@ class Analyser:
                 )
         return own
 
-    def _synset(self, spelling: str) -> int:
-        return self._id_map[spelling] if spelling in self._id_map else require_synset(self._lexicon, spelling)
+    def _synset(self, spelling: str) -> int | str:
+        """Or why the word is to have none."""
+        if spelling in self._id_map:
+            return self._id_map[spelling]
+        if spelling in _WITHOUT_SENSE and self._lexicon.synset_ids.find(spelling) < 0:
+            return _WITHOUT_SENSE[spelling]
+        return require_synset(self._lexicon, spelling)
 
-    def _pinned(self, slot: Slot, lemma: str | None, synset: int) -> Slot:
+    def _pinned(self, slot: Slot, lemma: str | None, synset: int | str) -> Slot:
         mention = slot.mention
+        if isinstance(synset, str):
+            return slot._replace(
+                mention=mention._replace(reason=synset), candidates=None, pinned=True, split=False
+            )
         if not lemma and (listed := self._candidates.listed(mention.readings)):
             senses = zip(listed.rows, listed.lemmas, strict=True)
             lemma = next((written for row, written in senses if row.synset == synset), None)

@@ -1,6 +1,6 @@
 """Documents of one language as flat arrays: what every voice reads."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from itertools import pairwise
@@ -48,10 +48,15 @@ class Batch:
         """Whether the caller asked for the word. The others are only context."""
         self.kept_by_rule = np.array([slot.mention.reason in ("", UNKNOWN_WORD) for slot in self.slots], bool)
         """Whether the rules take the word for neither a name nor a function word."""
-        self.has_sense = self._without_parts(self.kept_by_rule)
+        self.kept = self.kept_by_rule
+        self.has_sense = self._without_parts(self.kept)
         """Whether the word gets a sense. The parts of a multiword that gets one don't."""
         self.embeddings = np.empty((len(self.slots), 0), np.float16)
         """Once encoded: each word's vector in the senses' space, followed by the log-odds that it has a sense."""
+        self.states = np.empty((len(self.slots), 0), np.int8)
+        """Once encoded: what each word's use is compared with examples by."""
+        self.reasons: Mapping[int, str] = {}
+        """Why a stage took these words' senses away."""
         self.fit = np.empty(0)
         """Once encoded: the product of each candidate's sense vector with its word's embedding."""
         sizes = [len(rows) // CANDIDATE.itemsize for rows in packed]
@@ -60,9 +65,9 @@ class Batch:
     def __len__(self) -> int:
         return len(self.slots)
 
-    def with_embeddings(self, embeddings: np.ndarray, fit: np.ndarray) -> "Batch":
+    def with_embeddings(self, embeddings: np.ndarray, states: np.ndarray, fit: np.ndarray) -> "Batch":
         other = copy(self)
-        other.embeddings, other.fit = embeddings, fit
+        other.embeddings, other.states, other.fit = embeddings, states, fit
         return other
 
     def with_candidates(self, words: np.ndarray, rows: np.ndarray, fit: np.ndarray) -> "Batch":
@@ -75,9 +80,9 @@ class Batch:
         other.fit = np.concatenate([self.fit, fit])[order]
         return other
 
-    def with_kept_words(self, kept: np.ndarray) -> "Batch":
+    def with_kept_words(self, kept: np.ndarray, reasons: Mapping[int, str] | None = None) -> "Batch":
         other = copy(self)
-        other.has_sense = self._without_parts(kept)
+        other.kept, other.has_sense, other.reasons = kept, self._without_parts(kept), reasons or {}
         return other
 
     def _without_parts(self, kept: np.ndarray) -> np.ndarray:
@@ -85,7 +90,7 @@ class Batch:
 
     def _set_candidates(self, word_starts: np.ndarray, table: np.ndarray) -> None:
         self.word_starts, self._table = word_starts, table
-        self.synset, self.entry, self.rank, self.reading, self.match, self.guess, self.support = (
+        self.synset, self.entry, self.rank, self.reading, self.match, self.guess, self.support, self.usual = (
             table[name].copy() for name in CANDIDATE.names or ()
         )
 

@@ -16,7 +16,7 @@ from polyseme.text.lemmatiser import Lemmatiser
 from polyseme.text.mention import Match, Reading
 
 CANDIDATE = np.dtype(
-    [(name, "<i4") for name in ("synset", "entry", "rank", "reading", "match", "guess", "support")]
+    [(name, "<i4") for name in ("synset", "entry", "rank", "reading", "match", "guess", "support", "usual")]
 )
 _pack = struct.Struct(f"<{CANDIDATE.itemsize // 4}i").pack
 
@@ -55,6 +55,7 @@ class Row(NamedTuple):
     guess: int = Guess.NONE
     support: int = 0
     """For a pivoted guess, about how many languages support it."""
+    usual: int = 0
 
 
 class CandidateSet(NamedTuple):
@@ -121,14 +122,14 @@ class Candidates:
     def _listed(self, readings: tuple[Reading, ...]) -> CandidateSet | None:
         lexicon = self._lexicon
         candidates = []
-        for number, (word, allowed, match, lemma) in enumerate(readings):
+        for number, (word, allowed, match, lemma, usual) in enumerate(readings):
             ranks, key = [0] * len(POS), lexicon.word_key(word)
             guess = Guess.HEAD if match == Match.HEAD else Guess.NONE
             for entry in lexicon.word_entries(word):
                 synset = self._entry_synset[entry]
                 pos = self._synset_pos[synset]
                 if POS[pos] in allowed and synset not in self._left_out:
-                    row = Row(synset, entry, ranks[pos], number, match, guess)
+                    row = Row(synset, entry, ranks[pos], number, match, guess, 0, usual)
                     candidates.append((row, lemma or self._spelled(entry, key)))
                     ranks[pos] += 1
         # Our own entries list all of a word's meanings, so only other words are guessed for.

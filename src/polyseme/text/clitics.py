@@ -57,9 +57,22 @@ class Clitics:
             if at < len(words) and offsets[at] == start and not words[at].parts:
                 for verb in self._verbs(text, words, at):
                     word = words[verb]
-                    readings = self._with_reflexive(word.readings, self._grammar.proclitic)
+                    readings = word.readings
+                    if (
+                        self._grammar.proclitic
+                        and verb == at + 1
+                        and not word.parts
+                        and not restricted(readings, "v")
+                    ):
+                        readings = (
+                            self._forms.morphology.as_verb(self._forms.of(text[word.start : word.end]).key)
+                            or readings
+                        )
+                    readings = self._with_reflexive(readings, self._grammar.proclitic)
                     if readings != word.readings:
-                        words[verb] = word._replace(readings=readings, lemma=self._forms.lemma(readings[0]))
+                        words[verb] = word._replace(
+                            readings=readings, lemma=self._forms.lemma(readings[0]), reason=""
+                        )
         return words
 
     def _verbs(self, text: str, words: list[Mention], pronoun: int) -> list[int]:

@@ -96,6 +96,14 @@ class Finder:
             return Mention(start, end, lemma or written, reason=reason, pos=pos)
         return Mention(start, end, lemma or self._forms.lemma(readings[0]), readings, pos=pos)
 
+    def keys(self, written: str, mention: Mention | None = None) -> set[str]:
+        """The folded lemmas that a written word may have, whether or not the lexicon has them."""
+        form = self._forms.of(written)
+        readings = (mention or form).readings
+        lemmas = ((mention or form).lemma, *(reading.lemma for reading in readings if reading.lemma))
+        listed = (self._lexicon.word_key(reading.word) for reading in readings if reading.match != Match.HEAD)
+        return {*form.keys, *listed, *(fold(lemma, self.lang) for lemma in lemmas)}
+
     def is_real_word(self, written: str) -> bool:
         """For a word that the lexicon lacks: whether the language's dictionary of forms has it."""
         return self._tables.is_other_word(fold(written, self.lang)) or written in self._forms.lemmatise

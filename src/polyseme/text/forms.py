@@ -1,7 +1,8 @@
 """All that can be known about a written word without its context. It is worked out once and cached."""
 
+from collections import Counter
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from html import unescape
 
 import regex
@@ -140,11 +141,15 @@ class Forms:
         """A function word's lemma is a function word: `para` is no form of `parar`."""
         grammar = self._grammar
         own = written.lower() if fold(written.lower(), grammar.lang) == key else key
-        listed = [] if grammar.inflection == "morphy" else [self.lemmatise.get(own) or ""]
-        return next(
-            (lemma for lemma in listed if fold(lemma, grammar.lang) in grammar.function),
-            own.replace("’", "'"),
-        )
+        lemma = None if grammar.inflection == "morphy" else self.lemmatise.get(own)
+        if lemma and (fold(lemma, grammar.lang) in grammar.function or self._closed_forms[lemma] > 1):
+            return lemma
+        return own.replace("’", "'")
+
+    @cached_property
+    def _closed_forms(self) -> Counter[str | None]:
+        """How many function words each lemma has. A modal verb has several."""
+        return Counter(map(self.lemmatise.get, self._grammar.function | self._grammar.doubtful))
 
     def _unlisted_lemma(self, written: str) -> str:
         """For a word that the lexicon lacks. A capitalised one that is in no dictionary is likely a name."""
@@ -161,7 +166,22 @@ class Forms:
             return reading._replace(lemma=self.lemmatise(written) or _with_head(written, key))
         if reading.match == Match.LOOSE and self._tables.is_other_word(fold(written, lang)):
             return reading._replace(lemma=self.lemmatise(written) or "")
-        return reading
+        usual = self.lemmatise.get(written) or self.lemmatise.get(written.lower()) or ""
+        if fold(usual, lang) == key:
+            return reading._replace(usual=True)
+        if self._grammar.root_lemmas:
+            return reading._replace(lemma=self.lemmatise(written) or "")
+        return reading._replace(lemma=usual) if usual and self._is_form_of(reading, usual) else reading
+
+    def _is_form_of(self, reading: Reading, lemma: str) -> bool:
+        """Sources list inflected forms as lemmas: `personas`, or the months in the genitive. Ours doesn't."""
+        lexicon, grammar = self._lexicon, self._grammar
+        key, entries = fold(lemma, grammar.lang), lexicon.word_entries(reading.word)
+        if reading.match != Match.EXACT or key in grammar.auxiliaries or key in grammar.function:
+            return False
+        word = lexicon.find_word(grammar.lang, key)
+        same_pos = word < 0 or set(reading.pos) <= set(self.morphology.pos_of(word))
+        return same_pos and not lexicon.entry_share[entries.start : entries.stop].any()
 
     def _hosts_function_word(self, key: str, readings: tuple[Reading, ...]) -> bool:
         """Whether it is only a function word with clitics, like Arabic `وفي`."""

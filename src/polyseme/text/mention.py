@@ -10,6 +10,8 @@ NAME = "name"
 NUMBER = "number"
 URL = "url"
 UNKNOWN_WORD = "unknown word"
+NO_FITTING_SENSE = "no listed sense fits"
+PINNED = "pinned"
 UNKNOWN_LANGUAGE = "unknown language"
 
 
@@ -32,6 +34,8 @@ class Reading(NamedTuple):
     match: Match = Match.EXACT
     lemma: str = ""
     """The written word's dictionary form, where that isn't the lexicon's spelling of `word`."""
+    usual: bool = False
+    """It is the one lemma that the dictionary of forms gives the written word."""
 
 
 class Mention(NamedTuple):

@@ -73,7 +73,7 @@ class Morphology:
         if self._hosts:
             hosts = (without_accents(host) for host, _ in self._enclitics.undo(key))
             lemmas += [(self._hosts[host], "v") for host in hosts if host in self._hosts]
-        if not listed:
+        if not listed or self._grammar.root_lemmas:
             lemmas += self._agglutinated(key)
         # The lexicon has some verbs only with their pronoun: `se souvenir`, `arrepentirse`.
         for lemma in [key, *listed] if self._grammar.reflexives else ():
@@ -84,6 +84,12 @@ class Morphology:
     def reflexive(self, verb: str) -> list[tuple[str, str]]:
         """How the lexicon would write a verb with its reflexive pronoun."""
         return [(form.replace("*<", verb[:-1]).replace("*", verb), "v") for form in self._grammar.reflexives]
+
+    def as_verb(self, key: str) -> tuple[Reading, ...]:
+        """For a form that must be a verb, though the dictionary has it only as another word: `se queja`."""
+        lemmas = [lemma for lemma, _ in self._guesses.undo(key)]
+        verbs = (pair for lemma in lemmas for pair in ((lemma, "v"), *self.reflexive(lemma)))
+        return self.known(verbs, Match.LOOSE)[:_MOST_GUESSES]
 
     def before_clitic(self, key: str) -> tuple[Reading, ...]:
         """The verbs that a form can be when a hyphen and a pronoun follow it."""
@@ -133,7 +139,7 @@ class Morphology:
 
     def guessed(self, key: str) -> tuple[Reading, ...]:
         """For a word with no regular reading: the first means that finds any, safest first."""
-        if self._grammar.segmenter:
+        if self._grammar.segmenter or self._grammar.tonal:
             return ()
         for length in (2, 1) if _ELONGATED.search(key) and len(set(key)) > 1 else ():
             shortened = _ELONGATED.sub(r"\1" * length, key)
@@ -249,7 +255,7 @@ class Morphology:
 
 def restricted(readings: Iterable[Reading], allowed: str) -> tuple[Reading, ...]:
     """The readings as far as they have one of these parts of speech."""
-    narrowed = (Reading(word, _both(pos, allowed), match, lemma) for word, pos, match, lemma in readings)
+    narrowed = (reading._replace(pos=_both(reading.pos, allowed)) for reading in readings)
     return tuple(reading for reading in narrowed if reading.pos)
 
 

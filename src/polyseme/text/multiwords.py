@@ -74,6 +74,7 @@ class Multiwords:
                 if form.reason != FUNCTION_WORD:
                     morphology = self._forms.morphology
                     readings = morphology.regular(closed, morphology.lemmas(closed))
+                    readings = readings or self._by_head(text, words[first], words[last])
             if any(key in self._grammar.function for key, exact in lemmas if exact):
                 best = last, ()
             elif readings:
@@ -89,6 +90,19 @@ class Multiwords:
             return last + 1, Mention(start, end, fold(text[start:end], self._grammar.lang), (), FUNCTION_WORD)
         lemma = self._lemma(readings[0], first > 0 and items[first][2].capital)
         return last + 1, Mention(start, end, lemma, readings, "", (), parts)
+
+    def _by_head(self, text: str, modifier: Mention, head: Mention) -> tuple[Reading, ...]:
+        """Outside English, `FN-ledelsen` is one word. A modifier with a sense stays a word of its own."""
+        if (
+            self._grammar.inflection != "dictionary"
+            or not modifier.reason
+            or modifier.reason == FUNCTION_WORD
+        ):
+            return ()
+        front = text[modifier.start : head.start]
+        return tuple(
+            each._replace(match=Match.HEAD, lemma=front + self._lemma(each)) for each in head.readings
+        )
 
     def _readings(
         self,

@@ -76,7 +76,7 @@ class TokenFilter:
             reason = NAME if form.capital else UNKNOWN_WORD
         elif form.capital and gap.strip() in ("", ".") and self._follows_title(items, index):
             if form.key not in grammar.titles:
-                reason, lemma = NAME, text[start:end]
+                reason, lemma = NAME, self._name_lemma(text[start:end])
         elif (
             before
             and form.capital
@@ -84,12 +84,19 @@ class TokenFilter:
             and _OPENERS.isdisjoint(gap)
             and self._names(items, earlier, gap)
         ):
-            reason, lemma = NAME, text[start:end]
+            reason, lemma = NAME, self._name_lemma(text[start:end])
         elif before and form.capital and cased and grammar.capital_nouns and _OPENERS.isdisjoint(gap):
             readings = restricted(readings, "n") or readings
         elif not before and reason == UNKNOWN_WORD and grammar.capital_nouns:
             lemma = self._lemmatise.get(text[start:end].lower()) or lemma
         return Mention(start, end, lemma, readings, reason)
+
+    def _name_lemma(self, written: str) -> str:
+        """English doesn't inflect names, and `Jobs` is no plural."""
+        written = written.replace("’", "'").partition("'")[0] if self._grammar.root_lemmas else written
+        if self._grammar.inflection == "morphy" or not written.istitle():
+            return written
+        return (self._lemmatise.get(written) or self._lemmatise.get(written.lower()) or written).capitalize()
 
     def _follows_title(self, items: Sequence[Item], index: int) -> bool:
         grammar = self._grammar

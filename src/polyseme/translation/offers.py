@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import xxhash
 
-from polyseme.fusion.loglinear import weigh
+from polyseme.fusion.loglinear import weigh_known
 from polyseme.lexicon.store import POS, Edge, Lexicon
 from polyseme.storage.bundle import Bundle
 from polyseme.storage.columns import gather, group, rows_of, starts_of
@@ -25,11 +25,6 @@ class Offers(NamedTuple):
     place: np.ndarray
     """The word's place in the language's `Vocabulary`."""
     score: np.ndarray
-
-
-def weigh_known(features: Features, weights: Mapping[str, float]) -> np.ndarray:
-    """A signal without a weight, such as one that tuning never saw vary, counts for nothing."""
-    return weigh(features, {name: weights[name] for name in features if name in weights})
 
 
 def offers_of(priors: Priors, vocabulary: Vocabulary, weights: Mapping[str, float]) -> Offers:

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from polyseme.fusion.backoff import Decision
-from polyseme.fusion.loglinear import language_group
+from polyseme.fusion.loglinear import language_group, weigh_known
 from polyseme.lexicon.store import POS, Lexicon
 from polyseme.storage.columns import rows_of
 from polyseme.text.batch import Features
 from polyseme.text.candidates import Guess
 from polyseme.translation.fit import Fit
-from polyseme.translation.offers import offers_of, weigh_known
+from polyseme.translation.offers import offers_of
 from polyseme.translation.pairs import Pairs
 from polyseme.translation.vocabulary import Vocabulary, likeness
 from polyseme.voices.priors import Priors

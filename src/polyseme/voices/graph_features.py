@@ -44,7 +44,15 @@ class GraphFeatures:
             with progress("Preparing the graph"):
                 edges = edges_by_kind(lexicon, mined)
                 graph, weights = weighted_graph(len(lexicon), edges, tuning["edges"])
-                profiles = pagerank.profiles(graph, weights, tuning, threads)
+                if lexicon.is_small_addition():
+                    old = GraphFeatures(lexicon.default, tuning, mined, threads=threads)._profiles
+                    touched = np.union1d(
+                        edges[Edge.ADDED.name][:2], np.arange(len(lexicon.default), len(lexicon))
+                    )
+                    new = pagerank.profiles(graph, weights, tuning, only=touched)
+                    profiles = pagerank.laid_over(old, new, touched, len(lexicon))
+                else:
+                    profiles = pagerank.profiles(graph, weights, tuning, threads)
             arrays = {f"profile_{name}": array for name, array in profiles._asdict().items()}
             arrays |= {f"link_{name}": array for name, array in links_of(graph, weights)._asdict().items()}
             # How many definitions use a sense is a count that even rare words have.
@@ -53,6 +61,10 @@ class GraphFeatures:
             return Bundle(arrays | {name: np.log1p(x).astype(np.float32) for name, x in counts.items()}, {})
 
         key = xxhash.xxh3_64_hexdigest(repr((tuning, mined and mined.checksum)).encode())
+        if len(lexicon.arrays["edge_to"]) == len(lexicon.default.arrays["edge_to"]) and len(lexicon) == len(
+            lexicon.default
+        ):
+            lexicon = lexicon.default
         arrays = lexicon.derived(f"network-3-{key}", build).arrays
         self._profiles = pagerank.Profiles(*(arrays[f"profile_{name}"] for name in pagerank.Profiles._fields))
         self._links = Links(*(arrays[f"link_{name}"] for name in Links._fields))

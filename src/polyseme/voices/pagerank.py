@@ -110,8 +110,14 @@ def _profiles(
     return lengths, nodes[:end], values[:end]
 
 
-def profiles(graph: Graph, weights: np.ndarray, tuning: Mapping[str, float], threads: int = 1) -> Profiles:
-    """Each synset's profile, as a unit vector."""
+def profiles(
+    graph: Graph,
+    weights: np.ndarray,
+    tuning: Mapping[str, float],
+    threads: int = 1,
+    only: np.ndarray | None = None,
+) -> Profiles:
+    """Each synset's profile, or that of each in `only`, as a unit vector."""
     count = len(graph.starts) - 1
     strength = np.bincount(rows_of(graph.starts), weights, count)
     starts, targets = (column.astype(np.uint32) for column in graph)
@@ -119,10 +125,22 @@ def profiles(graph: Graph, weights: np.ndarray, tuning: Mapping[str, float], thr
     with ThreadPoolExecutor(threads) as pool:
         found = pool.map(
             partial(_profiles, starts, targets, weights, strength, *rules),
-            np.array_split(np.arange(count), PARTS),
+            np.array_split(np.arange(count), PARTS) if only is None else [only],
         )
         lengths, nodes, values = map(np.concatenate, zip(*found, strict=True))
     return Profiles(starts_of(lengths).astype(np.uint32), nodes, values)
+
+
+def laid_over(old: Profiles, new: Profiles, synsets: np.ndarray, count: int) -> Profiles:
+    """`count` profiles: the `new` ones for `synsets`, and the `old` for the rest."""
+    rows = np.arange(count)
+    rows[synsets] = len(old.starts) - 1 + np.arange(len(synsets))
+    bounds = np.concatenate([old.starts[:-1], old.starts[-1] + new.starts]).astype(np.int64)
+    runs = np.split(rows, np.flatnonzero(np.diff(rows) != 1) + 1)
+    pieces = [slice(bounds[run[0]], bounds[run[-1] + 1]) for run in runs]
+    joined = (np.concatenate(pair) for pair in zip(old[1:], new[1:], strict=True))
+    nodes, weights = (np.concatenate([column[piece] for piece in pieces]) for column in joined)
+    return Profiles(starts_of(np.diff(bounds)[rows]).astype(np.uint32), nodes, weights)
 
 
 def relatedness(

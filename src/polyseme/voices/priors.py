@@ -7,6 +7,7 @@ import xxhash
 
 from polyseme.lexicon.quality import entry_quality, joined_mask
 from polyseme.lexicon.store import POS, Lexicon
+from polyseme.lexicon.written import SOURCE
 from polyseme.storage.bundle import Bundle
 from polyseme.text.batch import Batch, Features
 from polyseme.text.mention import Match
@@ -33,7 +34,10 @@ class Priors:
         self.key = xxhash.xxh3_64_hexdigest(repr((join, sorted(quality.items()))).encode())
         """Names the settings, for what is derived from these priors."""
         self._totals = lexicon.derived(f"priors-1-{self.key}", build).arrays
-        self._wiktionary = np.uint64(sum(1 << at for at, s in enumerate(lexicon.sources) if s.name == "wikt"))
+        self._wiktionary, self._ours = (
+            np.uint64(sum(1 << at for at, s in enumerate(lexicon.sources) if s.name == name))
+            for name in ("wikt", SOURCE.name)
+        )
 
     def frequent(self, batch: Batch) -> np.ndarray:
         """Each sense's share of its word's smoothed counts, with WordNet's order deciding ties.
@@ -73,9 +77,10 @@ class Priors:
             "word.synonyms": self._synonyms(batch),
             "word.unlisted": ~listed,
             "word.wiktionary": sources & self._wiktionary > 0,
-            "word.wordnet": sources & ~self._wiktionary > 0,
+            "word.wordnet": sources & ~(self._wiktionary | self._ours) > 0,
             "word.reading": np.log1p(batch.reading),
             "word.inflected": batch.match == Match.INFLECTED,
+            "word.usual": batch.usual > 0,
             "word.loose": batch.match >= Match.LOOSE,
         }
         if (added := synset >= lexicon.wordnet_size).any():

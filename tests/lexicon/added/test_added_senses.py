@@ -12,22 +12,21 @@ from polyseme.apps.cli import app
 from polyseme.formats import registry
 from polyseme.lexicon.added.edges import definition_links
 from polyseme.lexicon.store import Edge
-from polyseme.storage.home import data_home
+from polyseme.storage.columns import starts_of
+from polyseme.voices.pagerank import Profiles, laid_over
 
-TERMS = """id\tlang\tlemma\tdefinition
+TERMS = """id\tlang\tlemma\tdefinition\tpos
 acme:train\ten\ttrain\ta fixed schedule on which software teams ship new versions of their code
 acme:flurb\ten\tflurb\ta failed build of a program
+acme:hound\ten\tdog\t\tnoun
 """
 AT_WORK = "The software team ships the new version of the code on the next train."
 ON_RAILS = "The passengers left the train at the railway station."
 
 
 @pytest.fixture(scope="module")
-def acme_home(lexicon, tmp_path_factory):
-    home = tmp_path_factory.mktemp("home")
-    (home / "cache").mkdir()
-    for store in (data_home() / "cache").glob("lexicon-*.safetensors"):
-        (home / "cache" / store.name).symlink_to(store)
+def acme_home(new_home):
+    home = new_home()
     (home / "acme.tsv").write_text(TERMS)
     add_lexicon(home / "acme.tsv", home=home)
     return home
@@ -85,3 +84,33 @@ def test_the_signature_names_it_and_a_pickle_keeps_it(acme, lexicon):
     tagger = pickle.loads(pickle.dumps(acme("frequent")))
     assert f"lexicons:default,acme@{tagger.lexicon.fingerprint[:8]}" in tagger.signature
     assert tagger.lexicon.fingerprint != lexicon.fingerprint
+
+
+@pytest.mark.parametrize("method", ["graph", "joint"])
+def test_a_sense_of_which_nothing_is_known_does_not_win(acme, method):
+    dog = acme(method).tag("The dog barked.").words[1]
+    assert dog.sense.id == "02084071-n" and "acme:hound" in [each.sense.id for each in dog.candidates]
+
+
+def test_a_small_lexicon_is_laid_over_the_default_and_leaves_other_words_alone(acme, tagger_for):
+    text = "The committee met on Monday and voted to raise the price of bread."
+    ours, theirs = (tagger.tag(text).words for tagger in (acme("graph"), tagger_for("en", "graph")))
+    assert acme("graph").lexicon.is_small_addition()
+    assert [word.sense for word in ours] == [word.sense for word in theirs]
+    assert [word.score or 0 for word in ours] == pytest.approx([word.score or 0 for word in theirs], abs=0.01)
+
+
+def test_profiles_that_are_laid_over_others_replace_them():
+    draw = np.random.default_rng(0)
+
+    def profiles(count):
+        rows = [draw.integers(99, size=draw.integers(4)).astype(np.uint32) for _ in range(count)]
+        return rows, Profiles(starts_of(list(map(len, rows))), np.concatenate(rows), np.concatenate(rows) + 1)
+
+    (old_rows, old), (new_rows, new), synsets = profiles(20), profiles(5), np.array([0, 7, 8, 20, 21])
+    expected = dict(enumerate(old_rows)) | dict(zip(synsets.tolist(), new_rows, strict=True))
+    starts, nodes, weights = laid_over(old, new, synsets, 22)
+    assert [row.tolist() for row in np.split(nodes, starts[1:-1])] == [
+        expected[at].tolist() for at in range(22)
+    ]
+    assert np.array_equal(weights, nodes + 1)

@@ -103,13 +103,13 @@ def test_a_file_of_format_1_always_opens(home, meanings, edges):
 
 
 def newer(path):
-    bundle.save(path, bundle.Bundle(dict(bundle.load(path).arrays), {"added_format": 2}))
+    bundle.save(path, bundle.Bundle(dict(bundle.load(path).arrays), {"added_format": 3}))
 
 
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (newer, "format 2.*Upgrade"),
+        (newer, "format 3.*Upgrade"),
         (lambda path: path.write_bytes(path.read_bytes().replace(b"disc", b"disk")), "damaged"),
         (lambda path: path.write_bytes(b""), "damaged"),
     ],

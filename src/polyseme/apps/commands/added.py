@@ -53,6 +53,7 @@ def list_added(as_json: AsJson = False) -> None:
     width = max((len(added.name) for added in lexicons), default=0)
     for added in lexicons:
         sizes = ", ".join(f"{kind}: {getattr(added, kind).new:,}" for kind in KINDS)
+        sizes += f", labelled uses: {added.uses:,}" if added.uses else ""
         facts = added.problem or f"{sizes}, languages: {' '.join(added.languages) or 'none'}  {added.title}"
         print(printable(f"{added.name:<{width}}  {facts}".rstrip()))
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from polyseme.apps.commands.groups import with_groups
-from polyseme.apps.options import Column, Encoding, Ids, Split, TaggerOptions, Top, option
+from polyseme.apps.options import Column, Encoding, Ids, Sentences, Split, TaggerOptions, Top, option
 from polyseme.errors import OptionError
 from polyseme.formats.plain import SPLITS
 from polyseme.formats.registry import READERS
@@ -39,6 +39,7 @@ def batch(
     format: Annotated[str, option(_FORMATS, "Parquet has a row for each word.", "--format", "-f")] = "jsonl",
     ids: Ids = "synset",
     top: Top = 0,
+    sentences: Sentences = False,
     workers: Annotated[
         int | None, option("N", "How many processes tag. Default: --threads, or else one for each core.")
     ] = None,
@@ -78,6 +79,7 @@ def batch(
             encoding and encoding.strip().lower(),
             one_of("value of --split", split or "paragraph", SPLITS),
             column,
+            sentences,
         )
         summary = tag_corpus(input_dir, output_dir, job, _say, workers, scheduler, redo)
     except ModuleNotFoundError as error:

@@ -102,10 +102,12 @@ def _example_lines(sense: Record, label: Callable[[str], str]) -> Iterator[str]:
 
 def _synset_lines(synset: Record) -> Iterator[str]:
     for name, value in _fields(
-        synset, [name for name in synset if name not in ("examples", "written_examples", "lemmas")]
+        synset,
+        [name for name in synset if name not in ("examples", "written_examples", "lemmas", "relations")],
     ):
         yield f"{name:<12}{value}"
     yield from _example_lines(synset, lambda kind: f"{kind:<12}")
+    yield from (f"{name:<11} {ids}" for name, ids in _fields(synset["relations"], synset["relations"]))
     yield ""
     yield from (f"{lang:<12}{lemmas}" for lang, lemmas in _fields(synset["lemmas"], synset["lemmas"]))
 

@@ -62,4 +62,6 @@ def serve(
     with listen(host, port) as listener:
         server = server_for(create_app(settings, policy), policy)
         print(f"Listening on {url_of(listener)}. Stop with Ctrl-C.", file=sys.stderr, flush=True)
+        # A short request gives up the interpreter hundreds of times, and each time a long one keeps it this long.
+        sys.setswitchinterval(0.0002)
         server.run([listener])

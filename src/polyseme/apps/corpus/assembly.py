@@ -59,9 +59,11 @@ class Assembly:
             measured: Any = _Measured(file)
             payloads = (part.payload for part in self._parts())
             if self._settings["format"] == "parquet":
-                from polyseme.formats.parquet import join
+                from polyseme.formats.parquet import join, schema_of
 
-                join(payloads, measured, self._settings["signature"])
+                join(
+                    payloads, measured, self._settings["signature"], schema_of("sentences" in self._settings)
+                )
             else:
                 for payload in payloads:
                     measured.write(payload)

@@ -35,10 +35,11 @@ class Job:
     encoding: str | None = None
     split: str = "paragraph"
     column: str | None = None
+    sentences: bool = False
 
     @property
     def output(self) -> OutputOptions:
-        return OutputOptions(format="jsonl", ids=self.ids, top=self.top)
+        return OutputOptions(format="jsonl", ids=self.ids, top=self.top, sentences=self.sentences)
 
 
 class Chunk(NamedTuple):
@@ -77,6 +78,7 @@ class Worker:
             "encoding": job.encoding,
             "split": job.split,
             **({"column": job.column} if job.column else {}),
+            **({"sentences": True} if job.sentences else {}),
             **{
                 name: path and xxhash.xxh3_64_hexdigest(Path(path).read_bytes())
                 for name, path in files.items()
@@ -87,9 +89,9 @@ class Worker:
         faults: list[str] = []
         results = list(self._results(chunk, faults))
         if self.job.format == "parquet":
-            from polyseme.formats.parquet import pack
+            from polyseme.formats.parquet import pack, schema_of
 
-            payload = pack(chunk.name, results, self._style)
+            payload = pack(chunk.name, results, self._style, schema_of(self.job.sentences))
         else:
             payload = b"".join(jsonl.write(results, self._style))
         return Tagged(len(results), sum(len(document.words) for _, document in results), faults, payload)

@@ -30,6 +30,8 @@ def create_app(options: TaggerOptions, policy: Policy) -> FastAPI:
     tagger = workers.default
     lang = tagger.lang or "en"
     tagger.tag(Passage(" ".join(key for _, key in islice(tagger.lexicon.words(lang), 0, 200, 10)), lang=lang))
+    if not tagger.lang:
+        tagger.pipeline.identifier.sure("Which language is this in? Zorbly.")
     app = FastAPI(
         title="Polyseme",
         summary="Multilingual word sense disambiguation: text in, a WordNet sense for each word out.",

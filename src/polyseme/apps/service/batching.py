@@ -7,8 +7,8 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from polyseme.document import Passage
-from polyseme.engine.pipeline import BATCH_CHARS
 from polyseme.errors import InputError
+from polyseme.storage import interruption
 
 
 class Job(NamedTuple):
@@ -20,6 +20,10 @@ class Job(NamedTuple):
     finish: Callable[[list[Any]], Any]
     """Makes the answer, away from the event loop too."""
 
+    @property
+    def size(self) -> int:
+        return sum(len(passage.text) + 1 for passage in self.passages)
+
 
 class BadDocument(Exception):
     def __init__(self, number: int, error: InputError) -> None:
@@ -27,48 +31,65 @@ class BadDocument(Exception):
         self.number = number
 
 
-class BatchQueue:
-    """A queue with a thread of its own. Only the event loop touches the queue."""
+class Waiting(NamedTuple):
+    job: Job
+    done: asyncio.Future[Any]
 
-    def __init__(self) -> None:
-        self._thread = ThreadPoolExecutor(1, "polyseme")
-        self._waiting: list[tuple[Job, asyncio.Future[Any]]] = []
-        self._draining: asyncio.Task[None] | None = None
+
+class BatchQueue:
+    """A queue with threads of its own. Only the event loop touches the queue."""
+
+    def __init__(self, threads: int = 1, batch_chars: int = 0) -> None:
+        """Jobs share a call while they have at most `batch_chars` together."""
+        self._pool, self._threads, self._batch_chars = (
+            ThreadPoolExecutor(threads, "polyseme"),
+            threads,
+            batch_chars,
+        )
+        self._waiting: list[Waiting] = []
+        self._draining: set[asyncio.Task[None]] = set()
 
     async def submit(self, job: Job) -> Any:
+        """Cancelling this drops the job, also when it has begun."""
         done = asyncio.get_running_loop().create_future()
-        self._waiting.append((job, done))
-        if self._draining is None or self._draining.done():
-            self._draining = asyncio.create_task(self._drain())
-        outcome = await done
+        self._waiting.append(Waiting(job, done))
+        self._draining = {task for task in self._draining if not task.done()}
+        if len(self._draining) < self._threads:
+            self._draining.add(asyncio.create_task(self._drain()))
+        try:
+            outcome = await done
+        except asyncio.CancelledError:
+            self._waiting = [each for each in self._waiting if each.done is not done]
+            raise
         if isinstance(outcome, Exception):
             raise outcome
         return outcome
 
     async def _drain(self) -> None:
         while self._waiting:
-            jobs, futures = zip(*self._take(), strict=True)
-            outcomes = await asyncio.get_running_loop().run_in_executor(self._thread, run_together, jobs)
-            for done, outcome in zip(futures, outcomes, strict=True):
+            taken = self._take()
+            outcomes = await asyncio.get_running_loop().run_in_executor(self._pool, _run_while_awaited, taken)
+            for (_, done), outcome in zip(taken, outcomes, strict=True):
                 if not done.cancelled():
                     done.set_result(outcome)
 
-    def _take(self) -> list[tuple[Job, asyncio.Future[Any]]]:
-        """The oldest job, and those like it that fit in one of the tagger's batches."""
+    def _take(self) -> list[Waiting]:
+        """The oldest job, and those like it that fit in its batch."""
         taken, left = self._waiting[:1], []
-        key, size = taken[0][0].key, _size(taken[0][0])
-        for job, done in self._waiting[1:]:
-            if job.key == key and size + (more := _size(job)) <= BATCH_CHARS:
-                taken.append((job, done))
-                size += more
+        key, size = taken[0].job.key, taken[0].job.size
+        for each in self._waiting[1:]:
+            if each.job.key == key and size + each.job.size <= self._batch_chars:
+                taken.append(each)
+                size += each.job.size
             else:
-                left.append((job, done))
+                left.append(each)
         self._waiting = left
         return taken
 
 
-def _size(job: Job) -> int:
-    return sum(len(passage.text) for passage in job.passages)
+def _run_while_awaited(taken: Sequence[Waiting]) -> list[Any]:
+    with interruption.unless(lambda: all(done.cancelled() for _, done in taken)):
+        return run_together([job for job, _ in taken])
 
 
 def run_together(jobs: Sequence[Job]) -> list[Any]:

@@ -13,7 +13,7 @@ from polyseme.apps.service.amuse import Amuse
 from polyseme.apps.service.policy import MAX_EXPLAINED_CHARS, MAX_TOP, Policy
 from polyseme.apps.service.schemas import described
 from polyseme.apps.service.wire import answer, covered, language, read_passages
-from polyseme.apps.service.workers import Workers
+from polyseme.apps.service.workers import SHORT_CHARS, Task, Workers
 from polyseme.display.html import CONFIDENCE
 from polyseme.document import Document, Passage
 from polyseme.errors import InputError
@@ -30,12 +30,12 @@ def add_tagging(app: FastAPI, workers: Workers, policy: Policy, amuse: Amuse) ->
 
     async def passages_of(request: Request, query: schemas.Choice) -> list[Passage]:
         passages = await read_passages(request, policy.max_body, lexicon, query.lang)
-        if workers.default.lang or len(passages) < 2 or all(passage.lang for passage in passages):
+        if workers.default.lang or all(passage.lang for passage in passages):
             return passages
         # A document whose language is in doubt follows its neighbours, and doesn't fail the others.
-        return await run_in_threadpool(
-            list, Surroundings(workers.default.pipeline.identifier, records=True)(passages)
-        )
+        placed = Surroundings(workers.default.pipeline.identifier, records=not query.paragraphs)(passages)
+        is_short = sum(len(passage.text) + 100 for passage in passages) <= SHORT_CHARS
+        return list(placed) if is_short else await run_in_threadpool(list, placed)
 
     async def tagged(request: Request, query: schemas.TagQuery, to: str | None) -> Response:
         top = query.top
@@ -45,7 +45,8 @@ def add_tagging(app: FastAPI, workers: Workers, policy: Policy, amuse: Amuse) ->
             return tagger.translate_many(passages, to) if to else tagger.tag_many(passages)
 
         record = partial(jsonl.to_record, top=query.top)
-        return await workers.run(query.method, (top, to), call, await passages_of(request, query), record)
+        passages = await passages_of(request, query)
+        return await workers.run(request, Task(query.method, (top, to), call, passages, record, to))
 
     @app.post("/v1/tag", **described(schemas.RESULTS, documents=True))
     async def tag(request: Request, query: Annotated[schemas.TagQuery, Query()]) -> Response:
@@ -81,13 +82,15 @@ def add_tagging(app: FastAPI, workers: Workers, policy: Policy, amuse: Amuse) ->
                 words = map(explanations.to_record, tagger.explain(passage, span))
                 yield {"id": passage.id, "words": list(words)}
 
-        return await workers.run(query.method, object(), call, passages, dict)
+        return await workers.run(request, Task(query.method, None, call, passages, dict))
 
     @app.post("/api/model", **described(schemas.AMUSE, documents=True))
     async def amuse_wsd(request: Request, query: Annotated[schemas.Choice, Query()]) -> Response:
         """AMuSE-WSD's interface. BabelNet ids need the service's `--id-map`."""
         passages = await passages_of(request, query)
-        return await workers.run(query.method, (1, None), Tagger.tag_many, passages, amuse.record)
+        return await workers.run(
+            request, Task(query.method, (1, None), Tagger.tag_many, passages, amuse.record)
+        )
 
 
 def add_information(app: FastAPI, workers: Workers, policy: Policy) -> None:

@@ -19,6 +19,10 @@ class Choice(_Strict):
         None, description="One of the methods that /v1/options lists.", examples=["graph"]
     )
     lang: str | None = Field(None, description="For documents that name no language.", examples=["en"])
+    paragraphs: bool = Field(
+        False,
+        description="The documents are one text's paragraphs, so a heading takes the language around it.",
+    )
 
 
 class TagQuery(Choice):
@@ -58,7 +62,7 @@ _OFFSET = {"type": "integer", "minimum": 0}
 _SCORES = {"type": "object", "additionalProperties": _NUMBER}
 _SENSE = {
     "ili": _MAYBE_TEXT, "definition": _TEXT, "supersense": _MAYBE_TEXT, "sensekey": _TEXT, "guessed": _type("boolean"),
-    "hypernym": _TEXT,
+    "hypernym": _TEXT, "meaning": _TEXT,
 }  # fmt: skip
 _CANDIDATES = _array(_object({"synset": _TEXT, "score": _NUMBER, "lemma": _TEXT, "pos": _TEXT}, **_SENSE))
 _WORD = {
@@ -74,6 +78,7 @@ _TAGGED = _object(
     id=_TEXT,
     spans=_array(_array(_OFFSET)),
     lang=_TEXT,
+    meaning_score=_NUMBER,
     translations=_array(_TEXT),
     translation_scores=_array(_NUMBER),
     candidates=_CANDIDATES,
@@ -89,7 +94,13 @@ _EVIDENCE = {
 _TOKEN = dict.fromkeys(("text", "pos", "lemma", "bnSynsetId", "wnSynsetOffset", "nltkSynset"), _TEXT)
 
 DOCUMENTS = _array(
-    _object({"text": _TEXT}, id={}, lang=_MAYBE_TEXT, targets=_array(_TARGET) | _type("array", "null"))
+    _object(
+        {"text": _TEXT},
+        id={},
+        lang=_MAYBE_TEXT,
+        targets=_array(_TARGET) | _type("array", "null"),
+        all_words=_type("boolean"),
+    )
 )
 RESULTS = _array(
     _object({"id": {}, "lang": _MAYBE_TEXT, "text": _TEXT, "signature": _TEXT, "words": _array(_TAGGED)})

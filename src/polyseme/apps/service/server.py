@@ -6,6 +6,7 @@ import socket
 import uvicorn
 from fastapi import FastAPI
 
+from polyseme.apps.service.connections import Connection
 from polyseme.apps.service.policy import Policy
 from polyseme.errors import OptionError
 
@@ -38,6 +39,7 @@ def url_of(listener: socket.socket) -> str:
 def server_for(app: FastAPI, policy: Policy) -> uvicorn.Server:
     config = uvicorn.Config(
         app,
+        http=Connection,
         ws="none",
         # A look-up's word is in its URL.
         access_log=False,

@@ -19,10 +19,11 @@ HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
 }
+JSON = "application/json"
 
 
 def answer(value: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
-    return Response(jsonl.dumps(value), status, {**HEADERS, **(headers or {})}, "application/json")
+    return Response(jsonl.dumps(value), status, {**HEADERS, **(headers or {})}, JSON)
 
 
 def refusal(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:

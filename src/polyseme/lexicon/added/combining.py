@@ -1,12 +1,13 @@
 """Lays added lexicons on top of the default one, as one store."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
 from polyseme.errors import OptionError
+from polyseme.lexicon import uses
 from polyseme.lexicon.added.draft import DEFAULT_POS
 from polyseme.lexicon.added.edges import definition_links, fresh_edges
 from polyseme.lexicon.builder import Builder, with_edges
@@ -24,6 +25,7 @@ class _Part:
         self.name, self.arrays, self.meta = name, added.arrays, added.meta
         # Serbian and Bosnian once had codes of their own in the lexicon.
         self.languages = [language_code(lang) or lang for lang in added.meta["languages"]]
+        self.uses = uses.unpack(added.arrays)
         self.ids = Strings(added.arrays, "id")
         self.synsets = np.full(len(self.ids), -1, np.int32)
 
@@ -51,6 +53,16 @@ class _Part:
         return {self.ids[at]: (pos, english.get(at, "")) for at, pos in defined if pos}
 
 
+def unlisted(base: Lexicon, labelled: Iterable[uses.Use]) -> list[uses.Use]:
+    """The uses whose word, or whose sense of it, the default lexicon lacks."""
+
+    def is_listed(use: uses.Use) -> bool:
+        senses = (base.synset_ids[base.entry_synset[entry]] for entry in base.lookup(use.lemma, use.lang))
+        return use.label in (uses.AS_NAME, uses.AS_NONE) or use.label in senses
+
+    return [use for use in labelled if not is_listed(use)]
+
+
 def combine(base: Lexicon, added: Mapping[str, Bundle]) -> Bundle:
     parts = [_Part(name, bundle) for name, bundle in added.items()]
     with progress(f"Joining {', '.join(added)} to the lexicon"):
@@ -64,7 +76,10 @@ def combine(base: Lexicon, added: Mapping[str, Bundle]) -> Bundle:
         store = with_edges(store, Edge.ADDED, fresh_edges(base, ends[(ends >= 0).all(axis=1)]))
     about = {
         "added": [(name, bundle.checksum) for name, bundle in added.items()],
-        "added_languages": sorted({lang for part in parts for lang in part.languages}),
+        "added_languages": sorted(
+            {lang for part in parts for lang in part.languages}
+            | {use.lang for part in parts for use in unlisted(base, part.uses)}
+        ),
     }
     return Bundle(store.arrays, {**store.meta, **about})
 
@@ -95,6 +110,9 @@ def _build(base: Lexicon, parts: list[_Part]) -> tuple[Bundle, list[str]]:
         source = builder.add_source(Source(f"+{part.name}", **about | {"title": about["title"] or part.name}))
         for synset, lang, lemma, count in part.rows("lemma"):
             builder.add_entry(lang, lemma, synset, source, count)
+        for use in unlisted(base, part.uses):
+            if (synset := builder.find_synset(use.label)) >= 0:
+                builder.add_entry(use.lang, use.lemma, synset, source)
     return builder.finish(), languages
 
 

@@ -90,19 +90,19 @@ class Draft:
             )
 
     def add_lemma(self, concept: int, lang: str, lemma: str, count: int = 0) -> None:
-        self._add(self.lemmas, concept, lang, _tidy(lemma.replace("_", " "), MAX_LEMMA_CHARS), count)
+        self.add_text(self.lemmas, concept, lang, _tidy(lemma.replace("_", " "), MAX_LEMMA_CHARS), count)
 
     def add_definition(self, concept: int, lang: str, text: str) -> None:
-        self._add(self.definitions, concept, lang, _tidy(text, MAX_TEXT_CHARS))
+        self.add_text(self.definitions, concept, lang, _tidy(text, MAX_TEXT_CHARS))
 
     def add_example(self, concept: int, lang: str, text: str) -> None:
-        self._add(self.examples, concept, lang, _tidy(text, MAX_TEXT_CHARS))
+        self.add_text(self.examples, concept, lang, _tidy(text, MAX_TEXT_CHARS))
 
     def add_edge(self, one: int, other: int) -> None:
         self.edges.append(one)
         self.edges.append(other)
 
-    def _add(self, rows: Texts, concept: int, lang: str, text: str, count: int = 0) -> None:
+    def add_text(self, rows: Texts, concept: int, lang: str, text: str, count: int = 0) -> None:
         if text:
             rows.langs.append(self.languages.setdefault(self.code(lang), len(self.languages)))
             rows.concepts.append(concept)

@@ -3,7 +3,7 @@
 Nothing kept depends on how the default lexicon is laid out: concepts are string ids, and lemmas are as written.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import cache
 
@@ -12,7 +12,8 @@ import xxhash
 
 from polyseme.data import omw
 from polyseme.errors import InputError
-from polyseme.lexicon.added.draft import ILI, Draft, Texts
+from polyseme.lexicon import uses
+from polyseme.lexicon.added.draft import DEFAULT_POS, ILI, Draft, Texts
 from polyseme.lexicon.added.edges import among_pointers, pair_codes
 from polyseme.lexicon.added.summary import Tally
 from polyseme.lexicon.ids import find_synset
@@ -26,7 +27,7 @@ Known = Callable[[int, str, str], bool]
 """Whether the default lexicon gives a synset this text in this language."""
 
 
-def pack(draft: Draft, base: Lexicon, name: str) -> Bundle:
+def pack(draft: Draft, base: Lexicon, name: str, labelled: Sequence[uses.Use] = ()) -> Bundle:
     concepts = _Concepts(draft, base, name)
     languages = list(draft.languages)
 
@@ -48,7 +49,9 @@ def pack(draft: Draft, base: Lexicon, name: str) -> Bundle:
         "concepts": concepts.tally, "lemmas": lemma_tally, "definitions": definition_tally, "edges": edge_tally,
     }  # fmt: skip
     dangling = [concepts.ids[at] for at in np.flatnonzero(concepts.dangling)[:_SHOWN_IDS]]
-    if not any(tally.new + tally.known for tally in (lemma_tally, definition_tally, edge_tally)):
+    if not labelled and not any(
+        tally.new + tally.known for tally in (lemma_tally, definition_tally, edge_tally)
+    ):
         raise InputError(
             f"Nothing can be added, as ids such as {dangling[0]!r} are neither WordNet 3.0's nor defined here. "
             "Give a new concept a pos or a definition, or add the file that defines it in the same command."
@@ -62,7 +65,32 @@ def pack(draft: Draft, base: Lexicon, name: str) -> Bundle:
         "dangling_ids": dangling,
         "ignored": draft.ignored,
     }
-    return Bundle(concepts.arrays() | lemmas | definitions | examples | edges, meta)
+    arrays = concepts.arrays() | lemmas | definitions | examples | edges
+    return (
+        Bundle(arrays | uses.pack(labelled), meta | {"uses": len(labelled)})
+        if labelled
+        else Bundle(arrays, meta)
+    )
+
+
+def unpack(added: Bundle, draft: Draft) -> None:
+    """Adds a stored lexicon's rows to a draft, whose own word on a concept stands."""
+    arrays, languages = added.arrays, added.meta["languages"]
+    concepts = [draft.number(id) for id in Strings(arrays, "id")]
+    for name, said in (("link", draft.links), ("pos", draft.pos), ("supersense", draft.supersenses)):
+        for concept, value in zip(concepts, Strings(arrays, name), strict=True):
+            if value and said.get(concept, DEFAULT_POS) == DEFAULT_POS:
+                said[concept] = value
+    for name, rows in (
+        ("lemma", draft.lemmas),
+        ("definition", draft.definitions),
+        ("example", draft.examples),
+    ):
+        columns = (arrays[f"{name}_{column}"].tolist() for column in ("id", "lang", "count"))
+        for at, lang, count, text in zip(*columns, Strings(arrays, name), strict=True):
+            draft.add_text(rows, concepts[at], languages[lang], text, count)
+    draft.edges.extend(concepts[at] for at in arrays["edges"].ravel().tolist())
+    draft.describe(**added.meta["about"])
 
 
 class _Concepts:

@@ -2,19 +2,24 @@
 
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import xxhash
 
 from polyseme.errors import DataError, OptionError
+from polyseme.lexicon import uses
+from polyseme.lexicon.added.combining import combine, unlisted
 from polyseme.lexicon.store import Lexicon
 from polyseme.storage import bundle
 from polyseme.storage.bundle import Bundle
+from polyseme.storage.columns import Strings
 
-FORMAT = 1
-"""Of users' files. Every later version must go on reading this one."""
-COMBINATION_VERSION = 1
+FORMAT = 2
+"""Of users' files. It is format 1 with labelled uses, and a lexicon without any is still written as 1."""
+COMBINATION_VERSION = 2
 SUFFIX = ".lexicon"
 # Lower case and no device names, so that a data folder means the same on every file system.
 _NAME = re.compile(r"(?!default$|(?:con|prn|aux|nul|com[0-9]|lpt[0-9])(?:\.|$))[a-z0-9][a-z0-9._-]{0,63}")
@@ -49,6 +54,24 @@ class LexiconStore:
         if self._path(name).exists() and not replace:
             raise OptionError(f"There is already a lexicon {name}. Give another --name, or --replace.")
 
+    @contextmanager
+    def editing(self, name: str) -> Iterator[None]:
+        """Keeps two processes that add to one lexicon from losing each other's work."""
+        from filelock import FileLock
+
+        lock = FileLock(self._folder / f".{name}.lock")
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            lock.acquire()
+        except OSError as error:
+            raise DataError(
+                f"Can't write in {self._folder} ({error}). Set POLYSEME_HOME to a writable folder."
+            ) from error
+        try:
+            yield
+        finally:
+            lock.release()
+
     def save(self, name: str, added: Bundle, replace: bool) -> None:
         from filelock import FileLock
         from safetensors import SafetensorError
@@ -60,7 +83,8 @@ class LexiconStore:
                 self.require_free(name, replace)  # Another import may have finished meanwhile.
                 for leftover in self._folder.glob(".*.part"):
                     leftover.unlink()
-                bundle.save(path, added._replace(meta={**added.meta, "added_format": FORMAT}))
+                version = FORMAT if "use_spans" in added.arrays else 1
+                bundle.save(path, added._replace(meta={**added.meta, "added_format": version}))
         except (OSError, SafetensorError) as error:
             raise DataError(
                 f"Can't write {path} ({error}). Free some space, or set POLYSEME_HOME to a writable folder."
@@ -79,15 +103,15 @@ class LexiconStore:
         contents = [(name, part.checksum) for name, part in added.items()]
         key = xxhash.xxh3_64_hexdigest(repr((COMBINATION_VERSION, base.fingerprint, contents)).encode())
         folder = self._combinations / key
-
-        def build() -> Bundle:
-            from polyseme.lexicon.added.combining import combine
-
+        with suppress(OSError):  # The data folder may be read-only.
+            folder.mkdir(parents=True, exist_ok=True)
             for name in added:
                 (folder / f"{name}.member").touch()
-            return combine(base, added)
-
-        return Lexicon(bundle.cached(folder / "lexicon.safetensors", build), folder, base)
+        labelled = [use for part in added.values() for use in uses.unpack(part.arrays)]
+        lexicon = base
+        if any(len(Strings(part.arrays, "id")) for part in added.values()) or unlisted(base, labelled):
+            lexicon = Lexicon(bundle.derived(folder, "lexicon", partial(combine, base, added)), folder, base)
+        return lexicon.with_uses(uses.Uses(labelled, folder), key)
 
     def _forget(self, name: str) -> None:
         for marker in list(self._combinations.glob(f"*/{name}.member")):

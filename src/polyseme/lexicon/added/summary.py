@@ -42,6 +42,7 @@ class AddedLexicon:
         dangling_ids: The first few ids that it uses and nothing defines.
         ignored: What else was passed over, and how often.
         problem: Why its file can't be opened. Only the name is known then.
+        uses: How many labelled uses `learn` has put in it.
     """
 
     name: str
@@ -57,6 +58,7 @@ class AddedLexicon:
     dangling_ids: tuple[str, ...] = ()
     ignored: Mapping[str, int] = field(default_factory=dict)
     problem: str | None = None
+    uses: int = 0
 
 
 def summary_of(name: str, meta: Mapping[str, Any]) -> AddedLexicon:
@@ -67,4 +69,5 @@ def summary_of(name: str, meta: Mapping[str, Any]) -> AddedLexicon:
         languages=tuple(meta["languages"]),
         dangling_ids=tuple(meta["dangling_ids"]),
         ignored=meta["ignored"],
+        uses=meta.get("uses", 0),
     )

@@ -1,13 +1,14 @@
 // The service's API. URLs are relative, so that the page also works under a proxy's prefix.
 
 let key = "";
-export const useKey = (given) => (key = given.trim());
+// A header holds bytes, and `fetch` refuses any character that isn't one.
+export const useKey = (given) => (key = String.fromCharCode(...new TextEncoder().encode(given.trim())));
 
-async function call(path, query = {}, body) {
+async function call(path, query = {}, body, signal) {
   const given = Object.entries(query).filter(([, value]) => value !== "" && value !== undefined);
   const headers = key ? { Authorization: `Bearer ${key}` } : {};
   const sent = body ? { method: "POST", body: JSON.stringify(body) } : {};
-  const response = await fetch(`${path}?${new URLSearchParams(given)}`, { headers, ...sent }).catch(() => {
+  const response = await fetch(`${path}?${new URLSearchParams(given)}`, { headers, signal, ...sent }).catch(() => {
     throw new Error("The service didn't answer. Check that it is still running.");
   });
   if (response.ok) return response.json();
@@ -19,13 +20,13 @@ async function call(path, query = {}, body) {
 
 export const options = () => call("v1/options");
 
-export async function tag(passage, { method, to }, top) {
-  return (await call(to ? "v1/translate" : "v1/tag", { method, to, top }, [passage]))[0];
-}
+export const tag = (passages, { method, to }, top, signal) =>
+  call(to ? "v1/translate" : "v1/tag", { method, to, top, paragraphs: true }, passages, signal);
 
-export async function explain(passage, { method }, { start, end }) {
-  const [{ words }] = await call("v1/explain", { method, start, end }, [passage]);
+export async function explain(passage, { method }, { start, end }, signal) {
+  const [{ words }] = await call("v1/explain", { method, start, end }, [passage], signal);
   return words.find((word) => word.start === start && word.end === end);
 }
 
 export const synset = (q) => call("v1/lexicon", { q });
+export const word = (q, lang) => call("v1/lexicon", { q, lang });

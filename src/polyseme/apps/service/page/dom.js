@@ -17,7 +17,7 @@ export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 const languages = new Intl.DisplayNames(["en"], { type: "language" });
-export const languageName = (code) => languages.of(code);
+export const languageName = (code) => (code ? languages.of(code) : "");
 
 export const percent = (score) => (score > 0 && score < 0.005 ? "<1%" : `${Math.round(100 * score)}%`);
 

@@ -1,6 +1,6 @@
 // The paths from a word's senses, on the left, through the lexicon to senses of its context, on the right.
 
-import { colourOf, html, svg } from "./dom.js";
+import { colourOf, svg } from "./dom.js";
 
 const ROW = 31;
 const HEIGHT = 24;
@@ -10,20 +10,7 @@ const FONT = "12px system-ui, sans-serif";
 
 const ruler = Object.assign(document.createElement("canvas").getContext("2d"), { font: FONT });
 
-export function pathsCard({ paths, candidates }) {
-  const note = paths.length
-    ? "From each sense, through the lexicon, to the other words of the sentence. Shorter paths are thicker."
-    : "No short path joins this word's best senses to the other words of its sentence.";
-  return html(
-    "section",
-    { class: "card", id: "paths" },
-    html("h2", {}, "Paths"),
-    html("p", { class: "note" }, note),
-    paths.length > 0 && html("div", { class: "drawing", tabindex: 0 }, drawing(paths, candidates)),
-  );
-}
-
-function drawing(paths, candidates) {
+export function pathsDrawing(paths, candidates) {
   const { columns, edges } = layers(paths, candidates);
   const height = ROW * Math.max(...columns.map((column) => column.length));
   let x = 1;

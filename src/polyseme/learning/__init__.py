@@ -1,0 +1,1 @@
+"""Teaching by example: labelled text in, an added lexicon out."""
