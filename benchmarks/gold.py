@@ -9,6 +9,9 @@ from polyseme import Document, Passage, Tagger
 from polyseme.evaluation.scoring import read_key, score
 from polyseme.formats import raganato
 
+WORDNET_ONLY: dict[str, Any] = {"wordnet_only": True}
+"""No gold key has our modern senses."""
+
 
 class GoldSet(NamedTuple):
     passages: list[Passage]
@@ -38,12 +41,14 @@ class GoldSet(NamedTuple):
 
 def english(gold: Path, name: str) -> GoldSet:
     folder = gold / "english"
-    return GoldSet(list(raganato.read(folder / f"{name}.data.xml")), folder / f"{name}.gold.key.txt", {})
+    return GoldSet(
+        list(raganato.read(folder / f"{name}.data.xml")), folder / f"{name}.gold.key.txt", dict(WORDNET_ONLY)
+    )
 
 
 def xl_wsd(gold: Path, name: str, inventory: bool) -> GoldSet:
     folder = gold / "xl-wsd"
-    options = {"id_map": folder / "babelnet2wordnet.tsv"}
+    options = WORDNET_ONLY | {"id_map": folder / "babelnet2wordnet.tsv"}
     if inventory:
         options["inventory"] = folder / "inventories" / f"inventory.{name[-2:]}.txt"
     return GoldSet(list(raganato.read(folder / f"{name}.data.xml")), folder / f"{name}.gold.key.txt", options)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks import clocks
-from benchmarks.gold import GoldSet, english, timed, xl_wsd
+from benchmarks.gold import WORDNET_ONLY, GoldSet, english, timed, xl_wsd
 from polyseme import Document, Tagger
 from polyseme.evaluation.scoring import score
 from polyseme.options import METHODS
@@ -60,7 +60,7 @@ def calibration_error(documents: list[Document], gold: dict[str, set[str]], bins
 
 
 def measure(method: str, gold: Path, skipped: list[str]) -> dict[str, float]:
-    test, tagger = english(gold, "ALL"), Tagger(method=method, threads=1)
+    test, tagger = english(gold, "ALL"), Tagger(method=method, threads=1, **WORDNET_ONLY)
     documents, seconds = timed(tagger, test.passages)
     figures = {
         "ALL": test.f1(tagger, documents),
@@ -70,7 +70,9 @@ def measure(method: str, gold: Path, skipped: list[str]) -> dict[str, float]:
         "ECE": calibration_error(documents, test.gold(tagger)),
     }
     if "raw" not in skipped:
-        figures["raw"] = test.f1(tagger, list(Tagger(method=method, top=0).tag_many(test.raw())))
+        figures["raw"] = test.f1(
+            tagger, list(Tagger(method=method, top=0, **WORDNET_ONLY).tag_many(test.raw()))
+        )
     for inventory in (True, False):
         for lang in () if "xl-wsd" in skipped or (not inventory and "lexicon" in skipped) else LANGUAGES:
             test = xl_wsd(gold, f"test-{lang}", inventory)

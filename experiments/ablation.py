@@ -17,7 +17,7 @@ from polyseme.evaluation.scoring import score
 from polyseme.evaluation.significance import paired_test
 from polyseme.voices.priors import Priors
 
-VOICES = ("context", "company", "discourse", "frequency", "languages", "word", "pagerank", "links", "lesk")
+VOICES = ("context", "examples", "frequency", "languages", "word", "pagerank", "links", "lesk")
 
 
 def variants(whole: Ensemble) -> Iterator[tuple[str, Ensemble]]:

@@ -42,7 +42,7 @@ class Runs:
         """On task 17. Back-off pools over the whole set, as in the paper."""
 
         def run() -> Answers:
-            tagger = Tagger(method=method, join=join, pool="input", top=0, **options)
+            tagger = Tagger(method=method, join=join, pool="input", top=0, wordnet_only=True, **options)
             return self.task17.answers(list(tagger.tag_many(self.task17.passages)))
 
         return self._kept(method, ["task17", join, *options.values()], run)
@@ -51,7 +51,7 @@ class Runs:
         """For `task2`, and for each language of task 3 with the organisers' ranks and, as `LANG alone`, without."""
 
         def run() -> dict[str, Answers]:
-            tagger = Tagger("en", method, join=join, pool="input")
+            tagger = Tagger("en", method, join=join, pool="input", wordnet_only=True)
             ranked = {lang: (lang, self.task3.ranks(lang)) for lang in LANGUAGES}
             alone = {f"{lang} alone": (lang, None) for lang in LANGUAGES}
             nouns = [passage for passage in self.task2.passages() if passage.targets[0].pos == "NOUN"]

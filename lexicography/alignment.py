@@ -25,6 +25,8 @@ WIDE_MARGIN, COMMON_GRADE = 0.15, 2
 """The same for each English word's best synset, and for its common ones."""
 LEAST_COSINE, LEAST_COSINE_ELSEWHERE = 0.3, 0.55
 """Of a synset of the meaning's own words and part of speech, and of any other."""
+DOUBTFUL_COSINE, DOUBTFUL_MINOR_COSINE, MINOR_SHARE = 0.45, 0.62, 30
+"""Below these, a defined meaning gets no synset unless another source agrees."""
 SAME_SENSE = 0.8
 """The cosine from which a modern sense repeats one that its word has already."""
 _NOTE = re.compile(r"\s*\([^)]*\)|^(?:to|an?|the) (?=\S)")
@@ -37,6 +39,8 @@ class Option(NamedTuple):
     words: frozenset[str]
     """The meaning's English words that have it."""
     grade: float
+    is_listed: bool
+    """By another source, for the lemma."""
 
 
 class Aligner:
@@ -79,7 +83,7 @@ class Aligner:
             [
                 o._replace(least=0)
                 for o in self._options(meaning.english, sense.pos, set())
-                if o.synset not in senses
+                if o.synset not in senses and o.synset[-1] == sense.pos
             ]
             for sense, meaning in zip(new, general, strict=True)
         ]
@@ -143,7 +147,10 @@ class Aligner:
                 if is_shade or scores[option.synset] >= max(scores.values()) - margin * weight:
                     kept.append(option.synset)
                     named |= option.words
-            chosen.append(tuple(kept[:MOST_SYNSETS]))
+            least = DOUBTFUL_MINOR_COSINE if meaning.share < MINOR_SHARE else DOUBTFUL_COSINE
+            best = ((o, c) for o, c in zip(listed, cosines, strict=True) if [o.synset] == kept[:1])
+            doubtful = meaning.definition and any(o.least and c < least and not o.is_listed for o, c in best)
+            chosen.append(() if doubtful else tuple(kept[:MOST_SYNSETS]))
         return chosen
 
     def _are_one_meaning(self, option: Option, synset: str) -> bool:
@@ -177,6 +184,7 @@ class Aligner:
                         least,
                         frozenset(own),
                         max(own.values()),
+                        id in listed,
                     )
                     for id, own in grades.items()
                 ]

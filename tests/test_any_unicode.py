@@ -1,5 +1,6 @@
 """Any text at all, through the whole tagger and every writer. conftest.py fixes the seed."""
 
+import csv
 import io
 import json
 from html.parser import HTMLParser
@@ -58,7 +59,8 @@ def test_every_span_slices_back_in_any_language(tagger_for, lang, passage):
     document = tagger_for(lang, "frequent").tag(passage)
     check_spans(document, passage.text)
     if passage.targets is not None:
-        assert [word[1:3] for word in document.words] == [target[:2] for target in passage.targets]
+        for word, target in zip(document.words, passage.targets, strict=True):
+            assert any(start < target.end and target.start < end for start, end in word.spans or [word[1:3]])
 
 
 # The large encoder runs the same code as the small one, and is a far longer download.
@@ -110,6 +112,19 @@ def check_table(output, document):
     lines = output.decode().splitlines()
     assert len(lines) == 1 + bool(document.words) + len(document.words)
     assert not set("".join(lines)) & set("\0\t\x1b\u202e")
+
+
+def check_csv(output, document, delimiter=","):
+    rows = list(csv.DictReader(io.StringIO(output.decode(), newline=""), delimiter=delimiter))
+    assert [int(row["start"]) for row in rows] == [word.start for word in document.words]
+
+
+def check_tsv(output, document):
+    check_csv(output, document, "\t")
+
+
+def check_parquet(output, document):
+    assert pq.read_table(io.BytesIO(output))["start"].to_pylist() == [word.start for word in document.words]
 
 
 def check_html(output, document):

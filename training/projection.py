@@ -18,7 +18,7 @@ TRAINING_LINES = 1000
 LANGUAGES = {"de": 300, "fr": 300, "es": 200, "it": 200, "ru": 200, "pl": 200, "sv": 150, "uk": 150}
 """With how many lines each."""
 LEAST_SCORE = 0.4
-GUESSED_WEIGHT = 0.25
+GUESSED_WEIGHT = 0.08
 """Of a word that only a guess matches. That is often a free translation, or another word's sense."""
 
 

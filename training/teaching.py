@@ -32,7 +32,7 @@ SHIFT = 1.0
 """The deviation of that move, in log-odds."""
 LANGUAGES = ("de", "fr")
 MOST_SENTENCES = 450
-OWN_COST = 0.5
+OWN_COST = 0.33
 """Of missing the user's own sense, against giving it to another use of the word."""
 
 

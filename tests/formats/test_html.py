@@ -21,7 +21,7 @@ class Parsed(HTMLParser):
     def handle_starttag(self, tag, attributes):
         self.tags.add(tag)
         self._inside |= ("class", "polyseme-text") in attributes
-        if self._inside and tag == "span":
+        if self._inside and tag == "span" and "title" in dict(attributes):
             self.words.append(dict(attributes))
 
     def handle_endtag(self, tag):

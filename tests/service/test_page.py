@@ -1,5 +1,4 @@
 import json
-import os
 import shutil
 from contextlib import suppress
 
@@ -15,7 +14,7 @@ from polyseme.formats import html, jsonl
 
 BANK = "The bank pays interest on deposits."
 HOSTILE = '🙂 <img src=x onerror="document.title=1"> <script>document.title=1</script> The dog gave it up.'
-PATIENCE = int(os.environ.get("PATIENCE", 120_000))
+PATIENCE = 120_000
 
 
 @pytest.fixture(scope="module")

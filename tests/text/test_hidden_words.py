@@ -26,6 +26,7 @@ from polyseme.text.finder import Finder
         ("es", "Hazlo ahora.", "Hazlo", "hacer"),
         ("es", "Son larguísimas.", "larguísimas", "largo"),
         ("es", "El niño se baña.", "baña", "bañar"),
+        ("nl", "Het is opgenomen.", "opgenomen", "opnemen"),
         ("it", "Dimmi tutto.", "Dimmi", "dire"),
         ("it", "Sono larghissime.", "larghissime", "largo"),
         ("it", "Lui si arrabbia spesso.", "arrabbia", "arrabbiarsi"),

@@ -150,11 +150,7 @@ def chosen_words(batch: Batch) -> Iterator[list[Chosen]]:
             yield sorted(found, key=lambda chosen: chosen[0].mention.start)
             continue
         # A target that spans a multiword asks for it, even where the whole text would have its parts.
-        words = [
-            *(word[:2] for word in found if word[0].target < 0),
-            *(word[:2] for word in found if word[0].target >= 0),
-            *dropped,
-        ]
+        words = [*(word[:2] for word in found if not word[0].added), *dropped]
         index = SpanIndex([slot.mention for slot, _ in words])
         yield [
             (*(asked.get(at) or words[index.holding(*target[:2])[0]]), target)

@@ -94,7 +94,9 @@ def join(payloads: Iterable[bytes], file: IO[bytes], signature: str, schema: pa.
         group: list[pa.Table] = []
         rows = 0
         for payload in payloads:
-            group.append(pa.ipc.open_stream(payload).read_all())
+            # A chunk that an earlier version saved may lack the newer columns.
+            saved = pa.ipc.open_stream(payload).read_all()
+            group.append(pa.concat_tables([schema.empty_table(), saved], promote_options="default"))
             rows += group[-1].num_rows
             if rows >= _GROUP_ROWS:
                 writer.write_table(pa.concat_tables(group))

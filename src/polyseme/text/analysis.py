@@ -36,6 +36,8 @@ class Slot(NamedTuple):
     split: bool = False
     """It is a multiword, and its parts follow it."""
     pinned: bool = False
+    added: bool = False
+    """It is a target that is none of the words that were found."""
 
 
 class Analysis(NamedTuple):
@@ -161,7 +163,7 @@ class Analyser:
             if found and not target.synset:
                 continue
             if not free:
-                own.append(self._target(text, target, number))
+                own.append(self._target(text, target, number)._replace(added=True))
                 continue
             # The pinned sense says whether it is the multiword's or its part's.
             synset = self._synset(str(target.synset))

@@ -142,7 +142,10 @@ class Forms:
         grammar = self._grammar
         own = written.lower() if fold(written.lower(), grammar.lang) == key else key
         lemma = None if grammar.inflection == "morphy" else self.lemmatise.get(own)
-        if lemma and (fold(lemma, grammar.lang) in grammar.function or self._closed_forms[lemma] > 1):
+        closed = (grammar.function, grammar.doubtful, grammar.auxiliaries)
+        if lemma and (
+            any(fold(lemma, grammar.lang) in each for each in closed) or self._closed_forms[lemma] > 1
+        ):
             return lemma
         return own.replace("’", "'")
 

@@ -45,7 +45,7 @@ class Lemmatiser:
 
     @cached_property
     def _table(self) -> tuple[memoryview, memoryview, Strings]:
-        arrays = self._lexicon.default.derived(f"lemmas-{self._code}-1", self._compile).arrays
+        arrays = self._lexicon.default.derived(f"lemmas-{self._code}-2", self._compile).arrays
         return arrays["hashes"].data, arrays["rows"].data, Strings(arrays, "lemmas")
 
     def _compile(self) -> Bundle:
@@ -66,7 +66,9 @@ def dictionary_of(code: str) -> Mapping[str, str]:
 
     if code not in dictionary_factory.SUPPORTED_LANGUAGES:
         return {}
-    return dictionary_factory.DefaultDictionaryFactory(0).get_dictionary(code)
+    forms = dictionary_factory.DefaultDictionaryFactory(0).get_dictionary(code)
+    # Some Dutch lemmas come from a treebank, which marks a compound's parts: `op_nemen`.
+    return {form: lemma.replace("_", "") for form, lemma in forms.items()} if code == "nl" else forms
 
 
 def _hash(form: str) -> int:

@@ -37,10 +37,14 @@ def by_language(identifier: Identifier, passage: Passage) -> list[Part]:
         return whole
     spans, languages, current = list(pairwise([*starts, len(text)])), [], main
     for start, end in spans:
-        if current != main and identifier.amid(text[start:end], current, _LEAST_ODDS) != main:
-            current = identifier.amid(text[start:end], current)
+        piece = text[start:end]
+        if current != main and main not in (
+            identifier.sure(piece),
+            identifier.amid(piece, current, _LEAST_ODDS),
+        ):
+            current = identifier.amid(piece, current)
         else:
-            current = identifier.amid(text[start:end], main)
+            current = identifier.amid(piece, main)
         languages.append(current)
     sizes: Counter[str] = Counter()
     for (start, end), lang in zip(spans, languages, strict=True):

@@ -87,7 +87,8 @@ class Morphology:
 
     def as_verb(self, key: str) -> tuple[Reading, ...]:
         """For a form that must be a verb, though the dictionary has it only as another word: `se queja`."""
-        lemmas = [lemma for lemma, _ in self._guesses.undo(key)]
+        longer = dict.fromkeys(key + rule.replacement for rule in self._tables.guesses)
+        lemmas = [*longer, *(lemma for lemma, _ in self._guesses.undo(key))]
         verbs = (pair for lemma in lemmas for pair in ((lemma, "v"), *self.reflexive(lemma)))
         return self.known(verbs, Match.LOOSE)[:_MOST_GUESSES]
 

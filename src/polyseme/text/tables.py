@@ -24,7 +24,7 @@ from polyseme.text import japanese
 from polyseme.text.lemmatiser import dictionary_of
 from polyseme.text.splitting import word_pattern
 
-VERSION = 5
+VERSION = 6
 _SEPARATOR = "\t"
 _RULE_SAMPLE = 200_000
 _RULE_COUNT = 1500

@@ -14,6 +14,9 @@ from polyseme.text.batch import Features
 from polyseme.translation.vocabulary import Vocabulary
 from polyseme.voices.priors import LEAST_SHARE, Priors
 
+MARGINAL_SHARE = 2.0
+"""Percent of a word's uses. A reader takes it in another sense, so it makes a poor translation."""
+
 
 class Offers(NamedTuple):
     starts: np.ndarray
@@ -33,7 +36,7 @@ def offers_of(priors: Priors, vocabulary: Vocabulary, weights: Mapping[str, floa
         return Bundle(offers._replace(score=weigh_known(features, weights).astype(np.float32))._asdict(), {})
 
     key = xxhash.xxh3_64_hexdigest(repr(sorted(weights.items())).encode())
-    return Offers(**priors.lexicon.derived(f"offers-{vocabulary.lang}-2-{key}", build).arrays)
+    return Offers(**priors.lexicon.derived(f"offers-{vocabulary.lang}-3-{key}", build).arrays)
 
 
 def meaning_shares(priors: Priors, entries: np.ndarray) -> np.ndarray:
@@ -91,6 +94,8 @@ def _entry_features(
         "word.verb": zipf * (lexicon.synset_pos[synset] == POS.index("v")),
         "meaning.share": np.log(meaning_shares(priors, entries)),
         "meaning.written": np.log1p(lexicon.entry_share[entries]),
+        "meaning.marginal": (np.bincount(place, lexicon.entry_share[entries])[place] > 0)
+        & (lexicon.entry_share[entries] < MARGINAL_SHARE),
         "meaning.senses": np.log(np.bincount(place)[place]),
         "meaning.count": np.log1p(lexicon.entry_count[entries]),
         "meaning.synonyms": np.log(np.diff(starts)[synset]),

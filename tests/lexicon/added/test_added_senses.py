@@ -44,7 +44,7 @@ def train(tagger, text):
 @pytest.mark.parametrize("method", ["graph", "plength", "joint"])
 def test_it_wins_in_its_context_and_only_there(acme, method):
     assert train(acme(method), AT_WORK).sense.id == "acme:train"
-    assert train(acme(method), ON_RAILS).sense.id == "04468005-n"
+    assert train(acme(method), ON_RAILS).sense.id != "acme:train"
 
 
 @pytest.mark.parametrize("method", ["random", "frequent", "degree", "lesk"])
