@@ -14,7 +14,7 @@ from polyseme.text.batch import Voice
 from training import projection, written
 from training.examples import Examples, dev_sets, examples, treebank_examples, written_examples
 from training.fitting import FeatureSet, fit
-from training.semcor import Labelled, SemCor, by_sentence
+from training.semcor import Labelled, SemCor, by_sentence, fragments
 from training.written import DEV, FITTED
 
 WRITTEN_WEIGHT = 3.0
@@ -47,6 +47,9 @@ def english_samples(semcor: SemCor, stages: Sequence[Stage] = ()) -> dict[str, S
     return {
         "held out": Sample(examples(semcor.held_out(), lexicon, stages=stages), 1.0),
         "held out, raw": Sample(examples(raw_texts(semcor), lexicon, stages=stages, raw=True), 0.7),
+        "held out, brief": Sample(
+            examples(fragments(semcor.held_out(), 5), lexicon, stages=stages, raw=True), 1.0
+        ),
         "written": Sample(written_examples(lexicon, "en", FITTED, stages, one_in), WRITTEN_WEIGHT),
         "written, dev": Sample(written_examples(lexicon, "en", DEV, stages, one_in), 0.0),
     }

@@ -32,7 +32,7 @@ def tune(model: Model, sources: Sources) -> dict[str, Any]:
     semcor, lexicon = sources.semcor, sources.semcor.lexicon
     weights: dict[str, Any] = {"network": NETWORK}
     ensemble = Ensemble(priors(lexicon, model), GraphFeatures(lexicon, NETWORK, model.edges), weights)
-    english = english_samples(semcor)
+    english = {name: sample for name, sample in english_samples(semcor).items() if "brief" not in name}
     # Without an encoder, rarer senses are found only at a high cost in common ones.
     english["written"] = english["written"]._replace(weight=0.5)
     weights["en"] = fit_rounds(ensemble, english)

@@ -136,6 +136,23 @@ def by_sentence(texts: Iterable[Labelled]) -> Iterator[Labelled]:
             yield Labelled(shorter, [synsets for _, synsets in inside])
 
 
+def fragments(texts: Iterable[Labelled], one_in: int) -> Iterator[Labelled]:
+    """Tagged words with up to two tokens on each side, as headings and queries have them."""
+    chance = random.Random(0)
+    for passage, gold, _ in by_sentence(texts):
+        (tokens,) = passage.sentences or ()
+        for target, synsets in zip(passage.targets or (), gold, strict=True):
+            if not chance.randrange(one_in):
+                at = [token.start for token in tokens].index(target.start)
+                first, last = (
+                    tokens[min(max(at + side * chance.randrange(3), 0), len(tokens) - 1)] for side in (-1, 1)
+                )
+                moved = Target(target.start - first.start, target.end - first.start)
+                yield Labelled(
+                    Passage(passage.text[first.start : last.end], lang="en", targets=(moved,)), [synsets]
+                )
+
+
 def word_by_word(texts: Iterable[Labelled], lexicon: Lexicon, languages: Sequence[str]) -> Iterator[Labelled]:
     """Each text with its tagged words swapped for translations of their senses: labelled text in any language."""
     chance = random.Random(0)

@@ -13,6 +13,8 @@ from polyseme.voices.examples import Examples
 from polyseme.voices.graph_features import GraphFeatures
 from polyseme.voices.priors import Priors
 
+BY_BREVITY = ("frequency.synset", "frequency.share", "languages.count", "context.fit", "examples.gap")
+
 
 class Joint(Ensemble):
     """Scores a batch that has been encoded."""
@@ -26,7 +28,12 @@ class Joint(Ensemble):
     def first_round(self, batch: Batch) -> Features:
         pos = self.priors.lexicon.synset_pos[batch.synset]
         by_pos = {"context.pos": pos_log_odds(batch.embeddings, self._pos_weights)[batch.word, pos]}
-        return super().first_round(batch) | by_pos | context_features(batch) | self._examples.features(batch)
+        features = (
+            super().first_round(batch) | by_pos | context_features(batch) | self._examples.features(batch)
+        )
+        # In a heading or a query the encoder has little to go by, and how common a sense is counts for more.
+        brevity = 1 / np.maximum(np.bincount(batch.document, batch.has_sense), 1)[batch.document][batch.word]
+        return features | {f"{name} if brief": features[name] * brevity for name in BY_BREVITY}
 
     @cached_property
     def _pos_weights(self) -> np.ndarray:
