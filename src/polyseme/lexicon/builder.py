@@ -10,7 +10,7 @@ from polyseme.errors import OptionError
 from polyseme.lexicon.spelling import fold
 from polyseme.lexicon.store import FORMAT, POS, Edge, Lexicon, Source
 from polyseme.storage.bundle import Bundle
-from polyseme.storage.columns import Arrays, Index, Strings, group
+from polyseme.storage.columns import Arrays, Index, Strings, distinct, group
 
 MAX_SOURCES = 64
 """An entry's sources are the bits of one integer."""
@@ -218,7 +218,7 @@ def _merged_entries(arrays: Arrays, masks: np.ndarray) -> Arrays:
 
 def _coverage(arrays: Arrays, languages: list[str]) -> dict[str, tuple[int, int]]:
     entry_lang = arrays["word_lang"][arrays["entry_word"]]
-    covered = np.unique(arrays["entry_synset"].astype(np.int64) * len(languages) + entry_lang)
+    covered = distinct(arrays["entry_synset"].astype(np.int64) * len(languages) + entry_lang)
     synsets = np.bincount(covered % len(languages), minlength=len(languages)).tolist()
     words = np.bincount(arrays["word_lang"], minlength=len(languages)).tolist()
     return dict(zip(languages, zip(synsets, words, strict=True), strict=True))

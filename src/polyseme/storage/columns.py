@@ -96,3 +96,9 @@ class Index(Strings):
         by_hash = np.argsort(hashes, kind="stable")
         index = {f"{name}.hashes": hashes[by_hash], f"{name}.order": order[by_hash]}
         return Strings.pack(name, strings, base) | index
+
+
+def distinct(codes: np.ndarray) -> np.ndarray:
+    """The sorted values of `np.unique`, which hashes, and takes many times as long over millions of integers."""
+    ordered = np.sort(codes)
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])

@@ -9,6 +9,7 @@ from polyseme.lexicon.quality import entry_quality, joined_mask
 from polyseme.lexicon.store import POS, Lexicon
 from polyseme.lexicon.written import SOURCE
 from polyseme.storage.bundle import Bundle
+from polyseme.storage.columns import distinct
 from polyseme.text.batch import Batch, Features
 from polyseme.text.mention import Match
 
@@ -23,7 +24,7 @@ class Priors:
         def build() -> Bundle:
             entries = np.flatnonzero(joined_mask(lexicon, join)[lexicon.word_lang[lexicon.entry_word]])
             synsets, size = lexicon.entry_synset[entries], len(lexicon)
-            pairs = np.unique(lexicon.word_lang[lexicon.entry_word[entries]] * np.int64(size) + synsets)
+            pairs = distinct(lexicon.word_lang[lexicon.entry_word[entries]] * np.int64(size) + synsets)
             totals = {
                 "count": np.bincount(lexicon.entry_synset, lexicon.entry_count, size),
                 "languages": np.bincount(pairs % size, minlength=size),
