@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from polyseme import InputError, Passage, Target
-from polyseme.display.rows import Style
+from polyseme.display.rows import Style, printable
 from polyseme.formats import parquet, registry
 from polyseme.formats.entry import Entry, encode
 from polyseme.options import METHODS
@@ -100,7 +100,7 @@ def check_jsonl(output, document):
 
 def check_conllu(output, document):
     read = "".join(entry.passage.text for entry in registry.read(io.BytesIO(output), "conllu"))
-    assert "".join(read.split()) == "".join(encode(document.text).decode().split())
+    assert "".join(read.split()) == "".join(printable(document.text).split())
 
 
 def check_key(output, document):

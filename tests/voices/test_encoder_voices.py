@@ -53,7 +53,8 @@ def test_the_nearest_are_the_highest_of_the_wanted_pos():
 def test_a_full_lexicon_gets_few_guesses(tagger_for):
     context, batch = encoded(
         tagger_for("es", "joint"),
-        "El gobierno aprobó ayer una ley sobre el agua, y los niños de la ciudad volvieron a la escuela.",
+        "El gobierno aprobó ayer una ley sobre el agua, y los niños de la ciudad volvieron a la escuela. "
+        "El fontanero desatascó el sifón del fregadero con una ventosa.",
     )
     fit = context.fit(batch.embeddings, batch.word_starts, batch.synset)
     settled = batch.total((fit >= GOOD_FIT) & (batch.guess != Guess.NEAREST)) > 0

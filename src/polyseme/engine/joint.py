@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from polyseme.engine.ensemble import Ensemble
+from polyseme.storage.columns import rows_of
 from polyseme.text.batch import Batch, Features
 from polyseme.voices.context import context_features
 from polyseme.voices.examples import Examples
@@ -32,7 +33,8 @@ class Joint(Ensemble):
             super().first_round(batch) | by_pos | context_features(batch) | self._examples.features(batch)
         )
         # In a heading or a query the encoder has little to go by, and how common a sense is counts for more.
-        brevity = 1 / np.maximum(np.bincount(batch.document, batch.has_sense), 1)[batch.document][batch.word]
+        text = batch.document if self.graph.see_document else rows_of(batch.sentence_starts)
+        brevity = 1 / np.maximum(np.bincount(text, batch.has_sense), 1)[text][batch.word]
         return features | {f"{name} if brief": features[name] * brevity for name in BY_BREVITY}
 
     @cached_property
